@@ -1,0 +1,52 @@
+"""Renvoi answers questions from your documents, with citations, and keeps a follow-up's subject."""
+
+from typing import TYPE_CHECKING
+
+from ._errors import NotFoundError, RenvoiError, StoreError, UsageError
+from ._events import Event
+from ._types import (
+    AddReport,
+    Answer,
+    Citation,
+    Document,
+    Failure,
+    FollowUp,
+    Notice,
+    Sentence,
+    Source,
+    Thread,
+)
+
+if TYPE_CHECKING:
+    from ._engine import Engine
+else:
+
+    def __getattr__(name: str) -> object:
+        # Imported on demand, so that `renvoi.suite` and `renvoi.citations` need no dependency.
+        if name != "Engine":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from ._engine import Engine
+
+        return Engine
+
+
+del TYPE_CHECKING
+
+__all__ = [
+    "AddReport",
+    "Answer",
+    "Citation",
+    "Document",
+    "Engine",
+    "Event",
+    "Failure",
+    "FollowUp",
+    "NotFoundError",
+    "Notice",
+    "RenvoiError",
+    "Sentence",
+    "Source",
+    "StoreError",
+    "Thread",
+    "UsageError",
+]

@@ -1,0 +1,77 @@
+"""A question with its past, checked and put in one form whether it comes from a thread or not."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ._errors import UsageError
+from ._follow.request import Request
+from ._follow.topic import Exchange
+from ._text.language import Lang, detect
+from ._text.spelling import clean, words
+from ._types import Answer
+
+LONGEST_QUESTION = 4000
+# A subject is looked for this far back.
+REMEMBERED_TURNS = 50
+_SHORT_QUESTION = 2
+
+History = Iterable[Mapping[str, object]]
+
+
+@dataclass(frozen=True)
+class Conversation:
+    question: str
+    lang: Lang
+    past: Sequence[Exchange]
+    last_answer: Answer | None = None
+
+
+def checked_question(question: str) -> str:
+    if not isinstance(question, str):
+        raise UsageError("bad_argument", name="question", expected="str")
+    if len(question) > LONGEST_QUESTION:
+        raise UsageError("question_too_long", limit=LONGEST_QUESTION)
+    if not (text := clean(question).strip()):
+        raise UsageError("empty_question")
+    return text
+
+
+def from_answers(answers: Sequence[Answer]) -> list[Exchange]:
+    return [
+        Exchange(answer.question, "" if answer.abstained else answer.text, True, answer.followup)
+        for answer in answers
+    ]
+
+
+def from_messages(history: History) -> list[Exchange]:
+    wrong = UsageError("bad_argument", name="history", expected='[{"role": …, "content": …}, …]')
+    if not isinstance(history, Iterable) or isinstance(history, str | Mapping):
+        raise wrong
+    exchanges: list[Exchange] = []
+    for message in history:
+        if not isinstance(message, Mapping) or "role" not in message:
+            raise wrong
+        text = clean(_text_of(message.get("content"))[:LONGEST_QUESTION]).strip()
+        if message["role"] == "user" and text:
+            exchanges.append(Exchange(text, ""))
+        elif message["role"] == "assistant" and text and exchanges:
+            exchanges[-1] = Exchange(exchanges[-1].question, text)
+    return exchanges[-REMEMBERED_TURNS:]
+
+
+def language_of(question: str, earlier: Lang | None, default: Lang) -> Lang:
+    """A question's own language, unless it is too short to change the thread's."""
+    request = Request(question[:600])
+    # An accent in a name says nothing of the asker's language.
+    plain = " ".join(t.text for n, t in enumerate(request.tokens) if t.opens_sentence or not request.is_name(n))
+    own = detect(plain)
+    if earlier and len(words(question)) < _SHORT_QUESTION:
+        return earlier
+    return own or earlier or detect(question) or default
+
+
+def _text_of(content: object) -> str:
+    """Chat clients send a string, nothing, or a list of parts."""
+    if isinstance(content, list):
+        return " ".join(_text_of(part.get("text")) for part in content if isinstance(part, Mapping))
+    return content if isinstance(content, str) else ""

@@ -1,0 +1,237 @@
+"""The engine: the one entry point, of which every interface is a view."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Self, TypedDict, TypeVar, Unpack
+
+from ._conversation import (
+    REMEMBERED_TURNS,
+    Conversation,
+    History,
+    checked_question,
+    from_answers,
+    from_messages,
+    language_of,
+)
+from ._errors import NotFoundError, UsageError, speaking
+from ._events import AnswerEvent, Event
+from ._follow.resolve import readings
+from ._library.adding import Addition, Progress
+from ._library.places import Location, existing_path, is_under, named, to_path
+from ._rank.scorers import ScorerLoader
+from ._search import LibrarySearch
+from ._settings import load_settings, parse_language
+from ._store import Store
+from ._text.language import Lang, detect
+from ._text.spelling import WORD
+from ._turn import Steps, Turn
+from ._types import AddReport, Answer, Document, FollowUp, Scope, Source, Thread
+
+_Result = TypeVar("_Result")
+_Within = Location | Iterable[Location] | None
+
+_LOCAL_USER = "local"
+_MOST_RESULTS = 100
+
+
+class AskOptions(TypedDict, total=False):
+    """The keyword arguments of `Engine.stream`, which the other ways to ask share."""
+
+    thread: str | None
+    history: History | None
+    scope: Scope | None
+    within: _Within
+    subject: str | None
+    lang: str | None
+
+
+class Engine:
+    """Answers questions from a library of documents. It may be shared between threads.
+
+    `home` is the folder of its data. `web=False` forbids the web, which this version never uses.
+    """
+
+    def __init__(self, home: Location | None = None, *, web: bool = True) -> None:
+        self._settings = load_settings(home)
+        self._owner = _LOCAL_USER
+        self._scorers = ScorerLoader(self._settings)
+        with speaking(self._settings.lang):
+            self._store = Store(self._settings.home)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def add(
+        self, *paths: Location | Iterable[Location], progress: Progress | None = None
+    ) -> AddReport:
+        """Index files and folders: skip what is unchanged, replace what changed, drop what is gone.
+
+        A file that cannot be read is in the report's `failed`, and does not stop the others.
+        """
+        with speaking(self._settings.lang):
+            roots = [existing_path(path) for group in paths for path in _several(group)]
+            addition = Addition(self._store, self._owner, self._settings.lang, progress)
+            addition.add_paths(roots)
+        return addition.report
+
+    def add_documents(self, documents: Iterable[Mapping[str, object]]) -> AddReport:
+        """Index texts, each a dict with `title`, `url` and `text`. A known URL is replaced."""
+        with speaking(self._settings.lang):
+            addition = Addition(self._store, self._owner, self._settings.lang, None)
+            addition.add_texts(documents)
+        return addition.report
+
+    def documents(self) -> list[Document]:
+        return self._store.documents.all(self._owner)
+
+    def remove(self, id_or_path: Location) -> list[Document]:
+        """Drop a document, or all those of a folder, from the library. Files are not touched."""
+        table = self._store.documents
+        with speaking(self._settings.lang):
+            documents = named(self.documents(), id_or_path)
+            root = to_path(id_or_path).as_uri()
+            abandoned = [u for u in table.unfinished_additions(self._owner) if is_under(u, root)]
+            if not documents and not abandoned:
+                raise NotFoundError("document_not_found", name=id_or_path)
+            table.delete(self._owner, [document.id for document in documents])
+            for url in abandoned:
+                table.end_addition(self._owner, url)
+        return documents
+
+    def threads(self) -> list[Thread]:
+        """The stored conversations, latest first."""
+        return self._store.threads.all(self._owner)
+
+    def thread(self, thread: str) -> list[Answer]:
+        """The turns of a stored conversation."""
+        with speaking(self._settings.lang):
+            return self._store.threads.turns(self._owner, thread)
+
+    def delete_thread(self, thread: str) -> None:
+        with speaking(self._settings.lang):
+            self._store.threads.delete(self._owner, thread)
+
+    def stream(
+        self,
+        question: str,
+        *,
+        thread: str | None = None,
+        history: History | None = None,
+        scope: Scope | None = None,
+        within: _Within = None,
+        subject: str | None = None,
+        lang: str | None = None,
+    ) -> Iterator[Event]:
+        """The events of one turn; the last holds the answer.
+
+        The turn is stored in `thread` or in a new one, unless `history` is given. `within` limits
+        it to some documents (ids, URLs, files or folders), and `subject` overrides a follow-up's.
+        """
+        conversation = self._conversation(question, thread, history, lang)
+        with speaking(conversation.lang):
+            if scope not in (None, "documents", "web", "both"):
+                raise UsageError("bad_argument", name="scope", expected="documents, web, both")
+            if scope == "web":
+                raise UsageError("web_unavailable")
+            turn = self._turn(conversation, within, subject)
+        if scope == "both":
+            turn.notify("web_unavailable")
+
+        def events() -> Iterator[Event]:
+            with speaking(conversation.lang):
+                answer = yield from turn.answer()
+                if history is None:
+                    answer = self._store.threads.append(self._owner, replace(answer, thread=thread))
+            yield AnswerEvent(answer)
+
+        return events()
+
+    def ask(self, question: str, **options: Unpack[AskOptions]) -> Answer:
+        """Answer a question. The options are those of `stream`."""
+        [answer] = [e.answer for e in self.stream(question, **options) if e.kind == "answer"]
+        return answer
+
+    async def astream(self, question: str, **options: Unpack[AskOptions]) -> AsyncIterator[Event]:
+        events = await asyncio.to_thread(self.stream, question, **options)
+        while event := await asyncio.to_thread(lambda: next(events, None)):
+            yield event
+
+    async def aask(self, question: str, **options: Unpack[AskOptions]) -> Answer:
+        [answer] = [e.answer async for e in self.astream(question, **options) if e.kind == "answer"]
+        return answer
+
+    def follow(self, question: str, history: History) -> FollowUp | None:
+        """How a question leans on a history of messages, or None if it stands alone."""
+        conversation = self._conversation(question, None, history, None)
+        return readings(conversation.question, conversation.past, conversation.lang)[0].followup
+
+    def search(
+        self,
+        question: str,
+        *,
+        history: History | None = None,
+        within: _Within = None,
+        limit: int = 5,
+    ) -> list[Source]:
+        """The best passages, ranked as `ask` ranks them, before any abstention."""
+        conversation = self._conversation(question, None, history, None)
+        with speaking(conversation.lang):
+            if not isinstance(limit, int) or not 1 <= limit <= _MOST_RESULTS:
+                raise UsageError("bad_argument", name="limit", expected=f"1…{_MOST_RESULTS}")
+            return _result(self._turn(conversation, within, None).search(limit))
+
+    def _conversation(
+        self, question: str, thread: str | None, history: History | None, lang: str | None
+    ) -> Conversation:
+        default = self._settings.lang
+        with speaking(default):
+            chosen = parse_language(lang) if lang else None
+        with speaking(chosen or detect(str(question)) or default):
+            question = checked_question(question)
+            if thread is not None and history is not None:
+                raise UsageError("thread_and_history")
+            earlier: Lang | None = None
+            if thread is None:
+                past, last = from_messages([] if history is None else history), None
+                for exchange in past:
+                    earlier = language_of(exchange.question, earlier, default)
+            else:
+                answers = self._store.threads.turns(self._owner, thread, last=REMEMBERED_TURNS)
+                past, earlier = from_answers(answers), answers[-1].lang
+                last = next((a for a in reversed(answers) if a.sources or a.abstained), None)
+        return Conversation(question, chosen or language_of(question, earlier, default), past, last)
+
+    def _turn(self, conversation: Conversation, within: _Within, subject: str | None) -> Turn:
+        if subject is not None and not (isinstance(subject, str) and WORD.search(subject)):
+            raise UsageError("bad_argument", name="subject", expected="str")
+        chosen = None
+        if within is not None:
+            documents, chosen = self.documents(), []
+            for name in _several(within):
+                if not (found := named(documents, name)):
+                    raise NotFoundError("document_not_found", name=name)
+                chosen += [document.id for document in found]
+        library = LibrarySearch(self._store, self._owner, chosen and list(dict.fromkeys(chosen)))
+        return Turn(conversation, library, self._scorers, subject)
+
+
+def _several(locations: Location | Iterable[Location]) -> list[Location]:
+    one = isinstance(locations, str | bytes | os.PathLike) or not isinstance(locations, Iterable)
+    return [locations] if one else list(locations)  # type: ignore[list-item, arg-type]
+
+
+def _result(steps: Steps[_Result]) -> _Result:
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: _Result = end.value
+            return result

@@ -1,0 +1,179 @@
+"""The error tree, and what each code tells the user.
+
+RenvoiError
+├── UsageError        the request is wrong; the command exits 2
+│   └── NotFoundError
+├── ReadError         one file cannot be read
+├── StoreError
+└── ModelError
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ._text.language import Lang, Wording, ambient_language
+from ._text.spelling import one_line, shorten
+
+_LONGEST_DETAIL = 400
+
+
+class RenvoiError(Exception):
+    """Any failure of Renvoi. `code` is stable; the message gives the cause and a remedy."""
+
+    def __init__(self, code: str, **details: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self._details = {
+            name: shorten(one_line(str(value)), _LONGEST_DETAIL) for name, value in details.items()
+        }
+        self._lang: Lang | None = None
+
+    def __str__(self) -> str:
+        return explain(self, self._lang or ambient_language())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.code,), self.__dict__
+
+
+class UsageError(RenvoiError):
+    """An argument or a setting is wrong."""
+
+
+class NotFoundError(UsageError):
+    """A path, a document or a thread does not exist."""
+
+
+class ReadError(RenvoiError):
+    """A file cannot be read. Adding reports these, and goes on."""
+
+
+class StoreError(RenvoiError):
+    """The store cannot be opened or written."""
+
+
+class ModelError(RenvoiError):
+    """A model cannot be fetched or loaded."""
+
+
+def explain(error: RenvoiError, lang: Lang) -> str:
+    return _MESSAGES[error.code](lang, **error._details)
+
+
+@contextmanager
+def speaking(lang: Lang) -> Iterator[None]:
+    """Have the errors raised within speak this language, unless they already have one."""
+    try:
+        yield
+    except RenvoiError as error:
+        error._lang = error._lang or lang
+        raise
+
+
+_MESSAGES = {
+    "empty_question": Wording(
+        "La question est vide. Écrivez ce que vous cherchez.",
+        "The question is empty. Type what you are looking for.",
+    ),
+    "question_too_long": Wording(
+        "La question dépasse {limit} caractères. Ajoutez ce texte comme document, puis posez une "
+        "question courte.",
+        "The question is over {limit} characters. Add that text as a document, then ask a short "
+        "question.",
+    ),
+    "bad_argument": Wording(
+        "Valeur incorrecte pour « {name} ». Attendu : {expected}.",
+        'Wrong value for "{name}". Expected: {expected}.',
+    ),
+    "thread_and_history": Wording(
+        "Donnez soit « thread », soit « history », pas les deux.",
+        'Pass either "thread" or "history", not both.',
+    ),
+    "bad_settings": Wording(
+        "Le fichier de réglages {path} est incorrect ({cause}). Corrigez-le ou supprimez-le.",
+        "The settings file {path} is wrong ({cause}). Fix it or delete it.",
+    ),
+    "web_unavailable": Wording(
+        "Renvoi n'a pas accès au web ici. Enregistrez la page dans un fichier et ajoutez-le.",
+        "Renvoi has no access to the web here. Save the page to a file and add that.",
+    ),
+    "path_not_found": Wording(
+        "{path} n'existe pas. Vérifiez le chemin.", "{path} does not exist. Check the path."
+    ),
+    "document_not_found": Wording(
+        "Aucun document ne correspond à « {name} ». « renvoi list » les énumère.",
+        'No document matches "{name}". "renvoi list" shows them.',
+    ),
+    "thread_not_found": Wording(
+        "Aucune conversation n'a l'identifiant « {name} ». « renvoi threads » les énumère.",
+        'No thread has the id "{name}". "renvoi threads" shows them.',
+    ),
+    "unsupported_format": Wording(
+        "Ce format n'est pas lu. Enregistrez le fichier en PDF, DOCX, XLSX, PPTX ou texte.",
+        "This format is not read. Save the file as PDF, DOCX, XLSX, PPTX or text.",
+    ),
+    "unreadable_file": Wording(
+        "Lecture impossible ({cause}). Vérifiez les droits d'accès.",
+        "Cannot be read ({cause}). Check its permissions.",
+    ),
+    "broken_file": Wording(
+        "Le fichier est endommagé ou n'est pas du format annoncé ({cause}). Ouvrez-le et "
+        "enregistrez-le de nouveau.",
+        "The file is damaged or is not in the format that its name says ({cause}). Open it and "
+        "save it again.",
+    ),
+    "encrypted_file": Wording(
+        "Le fichier est chiffré. Enregistrez-en une copie sans mot de passe.",
+        "The file is encrypted. Save a copy with no password.",
+    ),
+    "empty_file": Wording(
+        "Le fichier est vide de tout texte. Vérifiez que c'est le bon.",
+        "The file is empty of any text. Check that it is the right one.",
+    ),
+    "file_too_large": Wording(
+        "Le fichier est trop volumineux (limite : {limit}). Découpez-le en plusieurs fichiers.",
+        "The file is too large (limit: {limit}). Split it into several files.",
+    ),
+    "too_nested": Wording(
+        "Le contenu est imbriqué sur plus de {limit} niveaux. Enregistrez-le à part, en PDF ou en "
+        "texte.",
+        "The content is nested over {limit} levels deep. Save it on its own, as PDF or text.",
+    ),
+    "needs_ocr": Wording(
+        "{count} page(s) numérisée(s) demandent un OCR. Installez Tesseract (Debian, Ubuntu : "
+        "apt install tesseract-ocr tesseract-ocr-fra ; macOS : brew install tesseract "
+        "tesseract-lang), puis ajoutez de nouveau le fichier.",
+        "{count} scanned page(s) need OCR. Install Tesseract (Debian, Ubuntu: apt install "
+        "tesseract-ocr tesseract-ocr-fra; macOS: brew install tesseract tesseract-lang), then add "
+        "the file again.",
+    ),
+    "ocr_failed": Wording(
+        "L'OCR de la page {page} a échoué ({cause}). Vérifiez Tesseract avec « renvoi doctor », "
+        "puis ajoutez de nouveau le fichier.",
+        'OCR failed on page {page} ({cause}). Check Tesseract with "renvoi doctor", then add the '
+        "file again.",
+    ),
+    "scanned_attachment": Wording(
+        "Cette pièce jointe a des pages numérisées. Enregistrez-la et ajoutez-la à part pour l'OCR.",
+        "This attachment has scanned pages. Save it and add it on its own for OCR.",
+    ),
+    "store_unavailable": Wording(
+        "La bibliothèque {path} est inaccessible ({cause}). Vérifiez l'espace disque et les "
+        "droits, ou choisissez un autre dossier avec RENVOI_HOME.",
+        "The library {path} cannot be used ({cause}). Check disk space and permissions, or choose "
+        "another folder with RENVOI_HOME.",
+    ),
+    "store_too_new": Wording(
+        "La bibliothèque {path} vient d'une version plus récente de Renvoi. Mettez Renvoi à jour.",
+        "The library {path} was written by a newer Renvoi. Upgrade Renvoi.",
+    ),
+    "store_closed": Wording(
+        "Ce moteur est fermé. Créez-en un autre.", "This engine is closed. Create another."
+    ),
+    "reranker_unavailable": Wording(
+        "Le modèle de classement est indisponible ({cause}) : seuls les mots de la question "
+        "comptent. Relancez une fois connecté, ou indiquez son dossier dans RENVOI_RERANKER.",
+        "The ranking model is unavailable ({cause}), so only the question's words count. Run again "
+        "when online, or name its folder in RENVOI_RERANKER.",
+    ),
+}

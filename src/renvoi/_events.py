@@ -1,0 +1,63 @@
+"""The stream of one turn. Every interface is a view of these events."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ._types import Answer, FollowUp, Notice, Sentence, Source
+
+
+@dataclass(frozen=True)
+class StepEvent:
+    """A step starts: `follow`, `search`, `rank` or `write`."""
+
+    step: str
+    kind: Literal["step"] = "step"
+
+
+@dataclass(frozen=True)
+class FollowUpEvent:
+    followup: FollowUp
+    kind: Literal["follow-up"] = "follow-up"
+
+
+@dataclass(frozen=True)
+class SourcesEvent:
+    """The numbered sources, before any text. Only the final answer says which are cited."""
+
+    sources: list[Source]
+    kind: Literal["sources"] = "sources"
+
+
+@dataclass(frozen=True)
+class TextEvent:
+    """The next piece of the draft."""
+
+    text: str
+    kind: Literal["text"] = "text"
+
+
+@dataclass(frozen=True)
+class VerdictEvent:
+    """A sentence in its final form."""
+
+    sentence: Sentence
+    kind: Literal["verdict"] = "verdict"
+
+
+@dataclass(frozen=True)
+class NoticeEvent:
+    notice: Notice
+    kind: Literal["notice"] = "notice"
+
+
+@dataclass(frozen=True)
+class AnswerEvent:
+    """The last event of a turn, sent once the turn is stored."""
+
+    answer: Answer
+    kind: Literal["answer"] = "answer"
+
+
+Event = (
+    StepEvent | FollowUpEvent | SourcesEvent | TextEvent | VerdictEvent | NoticeEvent | AnswerEvent
+)

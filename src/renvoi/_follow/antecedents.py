@@ -1,0 +1,62 @@
+"""Words that point, and whether what they point to is in the request itself."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from . import lexicon as lex
+from .request import Request
+
+PointerKind = Literal["noun", "latter", "place", "subject", "object", "possessive", "thing"]
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """Tokens `start` to `end` of a request. If not `sure`, the request may also stand alone."""
+
+    kind: PointerKind
+    start: int
+    end: int
+    sure: bool = True
+
+
+def in_earlier_clause(request: Request, index: int) -> bool:
+    """Whether an earlier clause names something: « Parle-moi du Japon et de son histoire »."""
+    starts = [
+        n
+        for n in range(1, index + 1)
+        if request.at(n).after_pause or request.key(n) in lex.CLAUSE_OPENERS
+    ]
+    if not starts:
+        return False
+    # A clause that only sets the scene offers nothing: « Sous Windows, comment l'installer ? »
+    first_pause = next((n for n in starts if request.at(n).after_pause), 0)
+    scene = request.key(0) in lex.LOCATIVE and request.key(1) not in lex.QUESTION_WORDS
+    return any(_heads_noun(request, n) for n in range(first_pause if scene else 0, starts[-1]))
+
+
+def has_subject_before(request: Request, index: int) -> bool:
+    """Whether a clause has its own subject, and a verb, before this word."""
+    for n in range(index - 1):
+        if not _heads_noun(request, n):
+            continue
+        opener = n - 1
+        while request.key(opener) in lex.DETERMINERS | {"a"} or (
+            request.is_content(opener) and not request.is_verb(opener) and opener > 0
+        ):
+            opener -= 1
+        before = request.key(opener)
+        asks = before in lex.QUESTION_WORDS - {"qui", "who"} or before in ("", "ce", "si", "if")
+        auxiliary = request.lang == "en" and before in lex.MODALS | {"has", "have"}
+        chained = all(request.key(m) in lex.OF for m in range(n + 1, index))
+        if (asks or auxiliary) and not chained:
+            return True
+    return False
+
+
+def _heads_noun(request: Request, index: int) -> bool:
+    if request.is_name(index):
+        return not (request.in_question_phrase(index) and request.key(index - 1) in lex.OF)
+    if not request.is_specific(index) or request.in_question_phrase(index):
+        return False
+    participle = request.key(index).endswith("ed" if request.lang == "en" else ("e", "es"))
+    return not (participle and request.key(index - 1) in lex.COPULAS)

@@ -1,0 +1,81 @@
+"""Requests that lean on the thread with no word to point: « Pourquoi ? », « Et en 2010 ? »."""
+
+import re
+
+from . import lexicon as lex
+from .request import Request
+
+_OPENER = re.compile(
+    r"(?:(?:ok|oui|bon|d accord|merci|thanks|yes|mais|but) )*"
+    r"(?:(?:et |and )?(?:qu en est il|what about|how about|quid|meme (?:question|chose)|pareil"
+    r"|same (?:question|thing)|pourquoi pas|why not)|et|and)\b"
+)
+_DEFINITION = re.compile(
+    r"(?:qu est ce qu\w?|c est quoi|what (?:is|s|are)|whats|define|definis) (?:une?|an?|des) \w"
+    r"|(?:qu est ce qu\w?|c est quoi) (?:le|la|les|l) \w+$|what (?:is|are) (?!the\b)\w+$"
+)
+_WEATHER_OR_CLOCK = re.compile(r"\b(?:quel temps|quelle heure|what time is|what day|quel jour)\b")
+_COMMENT = re.compile(r"(?:\w+ )?(?:c est|c etait|est ce(?: que c est)?) ")
+# A choice among things that the request does not list.
+_CHOICE = re.compile(r"(?:lequel|laquelle|lesquel(?:le)?s|which ones?)\b(?! (?:de|des|of)\b)")
+_LONGEST_FRAGMENT = 5
+
+
+def opener_length(request: Request) -> int:
+    """How many words open the request as a sequel: « et », "what about"."""
+    found = _OPENER.match(request.line(0, 8))
+    return len(found[0].split()) if found else 0
+
+
+def is_fragment(request: Request) -> bool:
+    """Whether it only swaps or adds a term: « Et au Canada ? », « Sous Windows ? »."""
+    start = opener_length(request)
+    rest = range(start, len(request))
+    if request.key(start) in ("si", "if"):
+        return start > 0
+    if not start and (request.key(0) not in lex.PREPOSITIONS or len(rest) > _LONGEST_FRAGMENT):
+        return False
+    verbs = lex.COPULAS | lex.MODALS | lex.QUESTION_WORDS | {"sert", "servent"}
+    conjugated = (request.is_verb(n) and not request.is_infinitive(n) for n in rest)
+    return bool(rest) and not verbs.intersection(request.keys[start:]) and not any(conjugated)
+
+
+def is_elliptical(request: Request) -> bool:
+    start = opener_length(request)
+    line = request.line(start)
+    if not request.tokens or _WEATHER_OR_CLOCK.search(line):
+        return False
+    if is_fragment(request):
+        return True
+    specific = [n for n in range(start, len(request)) if request.is_specific(n)]
+    if any(map(request.is_name, specific)):
+        return False
+    if _CHOICE.match(line) and not {"ou", "or", "entre"}.intersection(request.keys):
+        return True
+    if _DEFINITION.match(line):
+        return request.keys[-2] in lex.DEFINITE and lex.among(request.keys[-1], lex.RELATIONAL_NOUNS)
+    if not specific:
+        return not _asks_about_an_activity(request)
+    # Only what is asked for is named: « Pour quel salaire ? », « C'est dangereux ? »
+    if len(specific) == 1 and specific[0] == len(request) - 1:
+        before = request.key(specific[0] - 1)
+        predicate = _COMMENT.match(line) and before not in lex.DETERMINERS | lex.QUESTION_WORDS
+        asked = request.in_question_phrase(specific[0]) and len(request) - start < 5
+        if (predicate and before not in lex.PREPOSITIONS) or (asked and before != "what"):
+            return True
+    return start > 0 and len(specific) == 1 and request.key(specific[0] - 1) in lex.DEFINITE
+
+
+def _asks_about_an_activity(request: Request) -> bool:
+    """A telling verb can be a subject too: « Pourquoi bâille-t-on ? », "How do I sort a file?"."""
+    telling = any(
+        request.is_content(n) and request.is_verb(n) and not lex.among(key, lex.GENERIC)
+        for n, key in enumerate(request.keys)
+    )
+    indefinite = any(
+        key in ("un", "une", "des", "an", "mon", "ma", "mes", "my") or (key, request.lang) == ("a", "en")
+        for n, key in enumerate(request.keys)
+        if lex.among(request.key(n + 1), lex.KIND_NOUNS) or telling
+    )
+    relational = any(lex.among(key, lex.RELATIONAL_NOUNS) for key in request.keys)
+    return indefinite or (telling and not relational and request.key(0) not in ("qui", "who"))

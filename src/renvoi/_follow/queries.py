@@ -1,0 +1,90 @@
+"""Write a follow-up as a query that stands alone."""
+
+import re
+
+from .._text.spelling import fold, wordset
+from . import lexicon as lex
+from .antecedents import Pointer
+from .ellipsis import is_fragment, opener_length
+from .mentions import Mention, main_mention, mentions
+from .request import Request
+from .topic import Topic
+
+_FIGURES = (re.compile(r"\b(?:1\d|20)\d\d\b"), re.compile(r"\b\d+(?:\.\d+)+\b"))
+_CONTRACTIONS = {"de le ": "du ", "de les ": "des ", "à le ": "au ", "à les ": "aux "}
+_ASKING = lex.QUESTION_WORDS | lex.COPULAS | lex.MODALS | lex.PREPOSITIONS | {"ce", "c"}
+_SWAPS_A_NAME = wordset("en au aux a in pour for")
+
+
+def with_subject(request: Request, pointer: Pointer | None, subject: Mention) -> str:
+    """The request with the subject in place of the pointer, or before it all."""
+    start = request.at(opener_length(request)).start
+    if pointer is None or (request.lang == "fr" and pointer.kind not in ("noun", "latter")):
+        return f"{subject.text} : {request.text[start:]}"
+    head = request.text[min(start, request.at(pointer.start).start) : request.at(pointer.start).start]
+    tail = request.text[request.at(pointer.end - 1).end :]
+    if pointer.kind == "possessive":
+        return f"{head}{subject.text}'s {request.written(pointer.start + 1, pointer.end)}{tail}"
+    if pointer.kind == "place":
+        return f"{head}in {subject.text}{tail}"
+    query = head + subject.article + subject.text
+    for apart, together in _CONTRACTIONS.items():
+        query = re.sub(rf"\b{apart}(?={re.escape(subject.text)}$)", together, query)
+    if head.endswith(" de ") and not subject.article and fold(subject.text[0]) in "aeiouyh":
+        query = f"{head[:-2]}'{subject.text}"
+    return query + tail
+
+
+def completed(request: Request, topic: Topic) -> tuple[Mention, str] | None:
+    """The subject and query of an ellipsis that asks the last question again, with a change."""
+    start = opener_length(request)
+    own = request.text[request.at(start).start :] if start < len(request) else ""
+    previous = topic.query.rstrip(" ?!.")
+    if not is_fragment(request):
+        if any(map(request.is_content, range(start, len(request)))):
+            return None
+        return topic.focus, f"{own.rstrip(' ?!.')} {_statement(topic.query)}"
+    if swapped := _swap_name(request, start, topic) or _swap_figure(own, topic):
+        return swapped
+    if request.key(start) in lex.PREPOSITIONS | {"si", "if"}:
+        return topic.focus, f"{previous} {own}"
+    return None
+
+
+def _swap_figure(own: str, topic: Topic) -> tuple[Mention, str] | None:
+    """« Et en 2010 ? », "And 1.81?"."""
+    for figure in _FIGURES:
+        if (new := figure.search(own)) and figure.search(topic.query):
+            subject = topic.focus.renamed(figure.sub(new[0], topic.focus.text, count=1))
+            return subject, figure.sub(new[0], topic.query, count=1)
+    return None
+
+
+def _swap_name(request: Request, start: int, topic: Topic) -> tuple[Mention, str] | None:
+    """« Et au Canada ? », "What about shelve?"."""
+    new = main_mention(mentions(request))
+    if new is None:
+        return None
+    asked = mentions(Request(topic.query, request.lang))
+    alike = [mention for mention in asked if mention.is_name == new.is_name]
+    if new.setting:
+        rivals = [mention for mention in alike if mention.setting]
+        rivals = rivals or (alike if new.is_name and request.key(start) in _SWAPS_A_NAME else [])
+        if not rivals and new.kind == topic.subject.kind:
+            rivals = [topic.subject]
+    elif new.is_name:
+        rivals = alike or [topic.subject]
+    else:
+        # With an article, a common noun is a part of the subject: « Et le clocher ? »
+        rivals = [topic.subject] if not new.article or new.kind == topic.subject.kind else []
+    old = main_mention(rivals)
+    if old is None or old.text not in topic.query:
+        return None
+    subject = new if old.text == topic.subject.text else topic.subject
+    return subject, topic.query.replace(old.text, new.text, 1)
+
+
+def _statement(question: str) -> str:
+    """A question without the words that ask."""
+    tokens = Request(question).tokens
+    return question[next((token.start for token in tokens if token.key not in _ASKING), 0) :]

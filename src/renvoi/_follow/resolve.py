@@ -1,0 +1,93 @@
+"""Replay a thread to learn its subject, and give the ways to read a request in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .._text.language import Lang
+from .._text.spelling import one_line, shorten, words
+from .._types import FollowUp
+from .ellipsis import is_elliptical
+from .intent import REWORK, SMALL_TALK, intent_of
+from .mentions import Mention, literal
+from .pointers import find_pointer
+from .queries import completed, with_subject
+from .reminder import reminder
+from .request import Request
+from .topic import Exchange, Topic, advance, referents
+
+# Of a longer request, only the start and the end are read.
+_LONGEST_READ = 600
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to take a request.
+
+    A passage must be about the `subject` words to count; `context` is what was said about it.
+    """
+
+    query: str
+    followup: FollowUp | None = None
+    subject: tuple[str, ...] = ()
+    context: str = ""
+
+
+def readings(
+    text: str, history: Sequence[Exchange], lang: Lang, subject: str | None = None
+) -> list[Reading]:
+    """The plausible readings of a request, likeliest first. `subject` overrides the thread's."""
+    topic = None
+    for exchange in history:
+        past = parse(exchange.question, lang)
+        if intent_of(past) not in SMALL_TALK:
+            found = [] if exchange.settled else _readings(past, topic, lang)
+            topic = advance(topic, past, exchange, found[0].followup if found else exchange.followup)
+    request = parse(text, lang)
+    if subject is None:
+        return _readings(request, topic, lang) or [Reading(text)]
+    chosen, pointer = literal(subject), find_pointer(request)
+    word = request.written(pointer.start, pointer.end) if pointer else None
+    query = with_subject(request, pointer, chosen)
+    # « Et en 2010 ? » needs the last question as well as a subject.
+    again = topic and not pointer and is_elliptical(request) and completed(request, topic)
+    if again:
+        old, asked = again
+        query = asked.replace(old.text, chosen.text) if old.text in asked else query
+    return [_reading(word, chosen, query, Exchange(chosen.text, ""), lang)]
+
+
+def parse(text: str, lang: Lang) -> Request:
+    half = _LONGEST_READ // 2
+    if len(text) > _LONGEST_READ:
+        text = f"{shorten(text, half)} {text[-half:].partition(' ')[2]}"
+    return Request(text, lang)
+
+
+def _readings(request: Request, topic: Topic | None, lang: Lang) -> list[Reading]:
+    intent = intent_of(request)
+    if topic is None or intent in SMALL_TALK:
+        return []
+    if intent in REWORK:
+        return [_reading(None, topic.focus, topic.query, topic.last, lang)]
+    if pointer := find_pointer(request):
+        word = request.written(pointer.start, pointer.end)
+        found = [
+            _reading(word, one, with_subject(request, pointer, one), topic.origin_of(one), lang)
+            for one in dict.fromkeys(referents(request, pointer, topic))
+        ]
+        return found if pointer.sure else [*found, Reading(request.text)]
+    if not is_elliptical(request):
+        return []
+    if again := completed(request, topic):
+        return [_reading(None, *again, topic.last, lang)]
+    query = with_subject(request, None, topic.subject)
+    return [_reading(None, topic.subject, query, topic.origin, lang)]
+
+
+def _reading(word: str | None, subject: Mention, query: str, said: Exchange, lang: Lang) -> Reading:
+    query = one_line(query)
+    followup = FollowUp(word, subject.text, query, reminder(word, said.question, said.answer, lang))
+    parsed = Request(subject.text, lang)
+    telling = " ".join(key for index, key in enumerate(parsed.keys) if parsed.is_specific(index))
+    context = f"{said.question[:_LONGEST_READ]} {said.answer[:_LONGEST_READ]}"
+    return Reading(query, followup, tuple(words(telling or subject.text)), context)

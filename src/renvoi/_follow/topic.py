@@ -1,0 +1,149 @@
+"""Where a thread stands, and which of the things that it has named a word points to."""
+
+from dataclasses import dataclass, replace
+
+from .._text.spelling import wordset
+from .._types import FollowUp
+from . import lexicon as lex
+from .antecedents import Pointer
+from .mentions import Mention, gist, literal, main_mention, mentions, new_names
+from .request import Request
+
+_HE_OR_SHE = wordset("he she him his her")
+_FIRST = wordset("former first premier premiere")
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A past turn. If it is `settled`, `followup` is how it was read at the time."""
+
+    question: str
+    answer: str
+    settled: bool = False
+    followup: FollowUp | None = None
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A chain of turns on one subject.
+
+    `origin` named the subject, among other things (`named`). `query` was the last search. The
+    `guest` is someone whom an answer brought in: the thread may turn to them without losing its
+    subject.
+    """
+
+    subject: Mention
+    named: list[Mention]
+    origin: Exchange
+    last: Exchange
+    query: str
+    guest: Mention | None = None
+    guest_origin: Exchange | None = None
+    guest_in_focus: bool = False
+
+    @property
+    def focus(self) -> Mention:
+        return self.guest if self.guest and self.guest_in_focus else self.subject
+
+    def origin_of(self, referent: Mention) -> Exchange:
+        if referent == self.guest and self.guest_origin:
+            return self.guest_origin
+        return self.origin if referent in (self.subject, *self.named) else self.last
+
+    def last_names(self) -> list[Mention]:
+        return new_names(self.last.answer, Request(self.query))
+
+
+def advance(
+    topic: Topic | None, request: Request, exchange: Exchange, followup: FollowUp | None
+) -> Topic:
+    """The topic after one more exchange."""
+    if topic is None or followup is None:
+        named = mentions(request)
+        subject = literal(followup.subject) if followup else main_mention(named) or gist(request)
+        topic = Topic(subject, named, exchange, exchange, request.text)
+    elif followup.subject == topic.subject.text:
+        topic = replace(topic, guest_in_focus=False)
+    elif topic.guest and followup.subject == topic.guest.text:
+        topic = replace(topic, guest_in_focus=True)
+    elif guests := [name for name in topic.last_names() if name.text == followup.subject]:
+        topic = replace(topic, guest=guests[0], guest_origin=topic.last, guest_in_focus=True)
+    else:
+        # An ellipsis swapped the subject, or the user corrected it.
+        origin = Exchange(followup.query, exchange.answer)
+        topic = Topic(literal(followup.subject), topic.named, origin, exchange, followup.query)
+    topic = replace(topic, last=exchange, query=followup.query if followup else request.text)
+    if _asks_for_someone(request) and (names := topic.last_names()):
+        topic = replace(topic, guest=_someone(names), guest_origin=exchange, guest_in_focus=False)
+    return topic
+
+
+def referents(request: Request, pointer: Pointer, topic: Topic) -> list[Mention]:
+    """What a pointer may stand for, likeliest first."""
+    keys = request.keys[pointer.start : pointer.end]
+    noun = keys[-2] if keys[-1] == "la" and len(keys) > 2 else keys[-1]
+    if pointer.kind == "place":
+        return [topic.subject if noun == "y" and not topic.subject.is_name else _place(topic)]
+    if pointer.kind == "noun":
+        return _of_kind(noun, topic)
+    if pointer.kind == "latter":
+        names = topic.last_names()
+        return [*(names[:1] if _FIRST.intersection(keys) else names[-1:]), topic.subject]
+    if topic.guest is None or pointer.kind == "thing" or keys[0] in ("it", "its"):
+        return [topic.subject]
+    if keys[0] in _HE_OR_SHE:
+        return [topic.guest]
+    personal = pointer.kind == "subject" or keys[0] in ("lui", "eux", "elle", "elles")
+    just_named = topic.guest_origin is topic.last
+    if topic.guest_in_focus or lex.among(noun, lex.LIFE_NOUNS) or (personal and just_named):
+        return [topic.guest, topic.subject]
+    return [topic.subject, topic.guest]
+
+
+def _of_kind(noun: str, topic: Topic) -> list[Mention]:
+    for mention in (topic.subject, *topic.named, *topic.last_names()):
+        if mention.kind.rstrip("s") == noun.rstrip("s") and mention.keys != {mention.kind}:
+            return [mention]
+    if lex.among(noun, lex.PLACE_NOUNS):
+        return [_place(topic)]
+    if topic.guest and lex.among(noun, lex.PERSON_NOUNS | lex.GROUP_NOUNS):
+        return [topic.guest, topic.subject]
+    return [topic.subject]
+
+
+def _place(topic: Topic) -> Mention:
+    """The place that the last question asked for, or else the likeliest one that was named."""
+    asked = Request(topic.last.question)
+    wants_place = asked.key(0) in ("ou", "where") or _asks_which(asked, lex.PLACE_NOUNS)
+    if wants_place and (names := topic.last_names()):
+        return names[0]
+    names = [mention for mention in topic.named if mention.is_name]
+    if topic.subject not in topic.named or not names:
+        return topic.subject
+    return min(names, key=lambda name: (not name.setting, _is_like_a_person(name)))
+
+
+def _is_like_a_person(name: Mention) -> bool:
+    return len(name.keys) > 1 and not name.article
+
+
+def _someone(names: list[Mention]) -> Mention:
+    """The first name of an answer, unless it is one word and the name of a person follows."""
+    people = (name for name in names if _is_like_a_person(name) and not name.setting)
+    return names[0] if len(names[0].keys) > 1 else next(people, names[0])
+
+
+def _asks_for_someone(request: Request) -> bool:
+    """True of « Qui a fondé Debian ? », but not of « Qui est Victor Hugo ? »."""
+    for index, key in enumerate(request.keys):
+        opens = index < 3 or request.at(index).after_pause
+        if key in ("qui", "who") and request.key(index - 1) != "ce" and opens:
+            return not request.is_name(index + 1 + (request.key(index + 1) in lex.COPULAS))
+    return _asks_which(request, lex.PERSON_NOUNS | lex.GROUP_NOUNS)
+
+
+def _asks_which(request: Request, nouns: frozenset[str]) -> bool:
+    return any(
+        key in lex.WHICH and lex.among(request.key(index + 1), nouns)
+        for index, key in enumerate(request.keys)
+    )

@@ -1,0 +1,1 @@
+"""The library: keeping the store in step with the user's documents."""

@@ -1,0 +1,218 @@
+"""Add files and given texts. Each document is one transaction, so a kill loses nothing stored."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+
+from .._errors import ReadError, UsageError, explain
+from .._read import is_document, ocr, read
+from .._read.limits import MAX_FILE_MB
+from .._read.outline import Outline
+from .._store import Entry, Stamp, Store
+from .._text.language import Lang, Wording
+from .._text.spelling import one_line, shorten
+from .._types import AddReport, Failure
+from .excerpts import cut, language_of
+from .places import is_under, to_path
+
+# Called with the step (`read` or `ocr`), the units done and their total.
+Progress = Callable[[str, int, int], None]
+
+_SKIPPED_FOLDERS = ("node_modules", "__pycache__", "__MACOSX")
+_LONGEST_TITLE = 200
+_KEPT = Wording(" Sa version précédente reste indexée.", " Its previous version stays indexed.")
+
+
+class Addition:
+    """One call to add, and its report."""
+
+    def __init__(self, store: Store, owner: str, lang: Lang, progress: Progress | None) -> None:
+        self.report = AddReport()
+        self._documents = store.documents
+        self._owner = owner
+        self._lang = lang
+        self._progress = progress or (lambda step, done, total: None)
+
+    def add_paths(self, roots: list[Path]) -> None:
+        urls = [root.as_uri() for root in roots]
+        for url in urls:
+            self._documents.begin_addition(self._owner, url)
+        files = list(dict.fromkeys(file for root in roots for file in self._files(root)))
+        for done, file in enumerate(files, 1):
+            self._add_file(file)
+            self._progress("read", done, len(files))
+        self._drop_deleted(urls, {file.as_uri() for file in files})
+        for unfinished in self._documents.unfinished_additions(self._owner):
+            if any(is_under(unfinished, url) for url in urls):
+                self._documents.end_addition(self._owner, unfinished)
+        self._read_scans(files)
+
+    def add_texts(self, documents: Iterable[Mapping[str, object]]) -> None:
+        """Texts that share a URL are parts of one document."""
+        by_key: dict[str, list[tuple[str, str, str]]] = {}
+        for title, url, text in map(_fields, documents):
+            key = url or f"text:{_digest(json.dumps([title, text]).encode())}"
+            by_key.setdefault(key, []).append((title, url, text))
+        for key, parts in by_key.items():
+            self._add_text(key, list(dict.fromkeys(parts)))
+
+    def _files(self, root: Path) -> Iterator[Path]:
+        if not root.is_dir():
+            yield root
+            return
+        for folder, folders, names in os.walk(root, onerror=self._fail_to_list):
+            folders[:] = sorted(
+                name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS
+            )
+            # Office's lock files start with `~$`.
+            for name in sorted(name for name in names if not name.startswith((".", "~$"))):
+                if is_document(name):
+                    yield Path(folder, name)
+                else:
+                    self.report.ignored.append(os.path.join(folder, name))
+
+    def _add_file(self, file: Path) -> None:
+        url = file.as_uri()
+        known = self._documents.stamp(self._owner, url)
+        try:
+            status = _status(file)
+            stat = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+            if known and known.stat == stat:
+                self.report.unchanged.append(str(file))
+                return
+            data = _content(file)
+            digest = _digest(data)
+            if known and known.digest == digest:
+                self._documents.restamp(self._owner, known.id, stat)
+                self.report.unchanged.append(str(file))
+                return
+            outline = read(file.name, data)
+        except ReadError as error:
+            emptied = known and error.code == "empty_file"
+            if known and emptied:
+                self._documents.delete(self._owner, [known.id])
+            self._fail(str(file), error, _KEPT(self._lang) if known and not emptied else "")
+            return
+        title = _title(outline.title) or _title(file.name)
+        entry = Entry(url, url, title, language_of(outline.blocks), outline.date, digest, stat)
+        self._put(str(file), entry, outline, known)
+        for name, failure in outline.failed_attachments:
+            self._fail(f"{file} › {name}", failure)
+
+    def _add_text(self, key: str, parts: list[tuple[str, str, str]]) -> None:
+        from .._read.plain import add_text
+
+        title, url, _ = parts[0]
+        name = url or title
+        digest = _digest(json.dumps(parts).encode())
+        known = self._documents.stamp(self._owner, key)
+        if known and known.digest == digest:
+            self.report.unchanged.append(name)
+            return
+        outline = Outline()
+        try:
+            for part_title, _, text in parts:
+                if part_title != title:
+                    outline.heading(0, part_title)
+                add_text(text, outline)
+                outline.close()
+            if not outline.blocks:
+                raise ReadError("empty_file")
+        except ReadError as error:
+            self._fail(name, error)
+            return
+        entry = Entry(key, url, title, language_of(outline.blocks), None, digest, None)
+        self._put(name, entry, outline, known)
+
+    def _put(self, name: str, entry: Entry, outline: Outline, known: Stamp | None) -> None:
+        excerpts = cut(outline.blocks, entry.lang)
+        self._documents.put(self._owner, entry, excerpts, outline.scanned_pages)
+        (self.report.updated if known else self.report.added).append(name)
+
+    def _drop_deleted(self, roots: list[str], seen: set[str]) -> None:
+        gone = []
+        for document in self._documents.all(self._owner):
+            if document.url not in seen and any(is_under(document.url, root) for root in roots):
+                stamp = self._documents.stamp(self._owner, document.url)
+                if stamp and stamp.stat and _is_deleted(path := to_path(document.url)):
+                    gone.append(document.id)
+                    self.report.removed.append(str(path))
+        self._documents.delete(self._owner, gone)
+
+    def _read_scans(self, files: list[Path]) -> None:
+        awaited = self._documents.scanned_pages(self._owner)
+        if not awaited:
+            return
+        stamps = ((file, self._documents.stamp(self._owner, file.as_uri())) for file in files)
+        scans = [(file, stamp) for file, stamp in stamps if stamp and stamp.id in awaited]
+        total = sum(len(awaited[stamp.id]) for _, stamp in scans)
+        langs = ocr.languages() if scans else []
+        done = 0
+        for file, stamp in scans:
+            try:
+                if not langs:
+                    raise ReadError("needs_ocr", count=len(awaited[stamp.id]))
+                data = _content(file)
+                for page in awaited[stamp.id] if _digest(data) == stamp.digest else []:
+                    blocks = ocr.read_page(data, page, langs).blocks
+                    excerpts = cut(blocks, language_of(blocks))
+                    self._documents.put_page(self._owner, stamp, page, excerpts)
+                    done += 1
+                    self._progress("ocr", done, total)
+            except ReadError as error:
+                self._fail(str(file), error)
+
+    def _fail(self, name: str, error: ReadError, remark: str = "") -> None:
+        self.report.failed.append(Failure(name, error.code, explain(error, self._lang) + remark))
+
+    def _fail_to_list(self, error: OSError) -> None:
+        self._fail(str(error.filename), ReadError("unreadable_file", cause=error.strerror))
+
+
+def _fields(document: Mapping[str, object]) -> tuple[str, str, str]:
+    if isinstance(document, Mapping):
+        title, url = document.get("title") or "", document.get("url") or ""
+        text = document.get("text")
+        if isinstance(title, str) and isinstance(url, str) and isinstance(text, str):
+            return _title(title), one_line(url), text
+    expected = '[{"title": str, "url": str, "text": str}, …]'
+    raise UsageError("bad_argument", name="documents", expected=expected)
+
+
+def _title(text: str) -> str:
+    return shorten(one_line(text), _LONGEST_TITLE)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _status(file: Path) -> os.stat_result:
+    try:
+        status = file.stat()
+    except OSError as error:
+        raise ReadError("unreadable_file", cause=error.strerror) from error
+    # Opening a pipe or a device could wait for ever.
+    if not file.is_file():
+        raise ReadError("unsupported_format")
+    if status.st_size > MAX_FILE_MB * 10**6:
+        raise ReadError("file_too_large", limit=f"{MAX_FILE_MB} MB")
+    return status
+
+
+def _content(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        raise ReadError("unreadable_file", cause=error.strerror) from error
+
+
+def _is_deleted(file: Path) -> bool:
+    """A file in a folder that cannot be listed just now is not deleted."""
+    try:
+        file.stat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False

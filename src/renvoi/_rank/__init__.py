@@ -1,0 +1,1 @@
+"""The rank step: rerank the candidates, drop near-duplicates, keep the few that matter."""

@@ -1,0 +1,89 @@
+"""Order the candidates of one reading, and choose among readings."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .._follow.resolve import Reading
+from .._passage import Passage
+from .._search import Candidates
+from .._text.language import Lang
+from .._text.spelling import words
+from .._text.terms import coverage, keywords
+from .respell import respell
+from .scorers import Scorer
+
+# All of these are in the reranker's logits; docs/quality.md says how they were chosen.
+_RELEVANT = -3.0
+_WORTH_SHOWING = 5.0
+_LEXICAL_LEAD = 1.0
+_SUBJECT_ELSEWHERE_IN_DOCUMENT = 2.0
+_SUBJECT_ABSENT = 8.0
+_LIKELIER_READING = 2.5
+
+_SAME_WORDS = 0.9
+
+
+class Ranked(NamedTuple):
+    passage: Passage
+    score: float
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`query` is the reading's, as the scorer was given it."""
+
+    reading: Reading
+    query: str
+    ranked: list[Ranked]
+
+    @property
+    def best(self) -> float:
+        return self.ranked[0].score if self.ranked else float("-inf")
+
+    def relevant(self, limit: int) -> list[Ranked]:
+        floor = max(_RELEVANT, self.best - _WORTH_SHOWING)
+        return [entry for entry in self.ranked[:limit] if entry.score >= floor]
+
+
+def rank(reading: Reading, candidates: Candidates, scorer: Scorer, lang: Lang) -> Ranking:
+    passages = candidates.passages
+    texts = [f"{passage.heading}\n{passage.text}" for passage in passages]
+    query = respell(reading.query, texts, lang)
+    ranked = []
+    for place, (passage, text, score) in enumerate(
+        zip(passages, texts, scorer.score(query, texts), strict=True)
+    ):
+        score += _LEXICAL_LEAD / (1 + place / 3)
+        if reading.subject:
+            missing = 1 - coverage(list(reading.subject), text, passage.lang or lang)
+            elsewhere = passage.document in candidates.on_subject
+            score -= missing * (_SUBJECT_ELSEWHERE_IN_DOCUMENT if elsewhere else _SUBJECT_ABSENT)
+            if missing == 1 and not elsewhere:
+                score = min(score, _RELEVANT - 1)
+        ranked.append(Ranked(passage, score))
+    ranked.sort(key=lambda entry: -entry.score)
+    return Ranking(reading, query, _without_duplicates(ranked))
+
+
+def best_of(rankings: list[Ranking]) -> Ranking:
+    """The likeliest reading, unless another finds clearly better."""
+    likeliest = rankings[0]
+    other = max(rankings, key=lambda ranking: ranking.best)
+    clearly = other.best > max(likeliest.best, _RELEVANT) + _LIKELIER_READING
+    return other if clearly else likeliest
+
+
+def _without_duplicates(ranked: list[Ranked]) -> list[Ranked]:
+    kept: list[tuple[Ranked, set[str]]] = []
+    for entry in ranked:
+        own = set(words(entry.passage.text))
+        if not any(are_alike(own, other) for _, other in kept):
+            kept.append((entry, own))
+    return [entry for entry, _ in kept]
+
+
+def are_alike(first: set[str], second: set[str]) -> bool:
+    """Whether two sets of words say the same. Texts that differ by a figure never do."""
+    differing = first ^ second
+    figures = any(word[0].isdigit() for word in differing)
+    return not figures and len(differing) <= (1 - _SAME_WORDS) * len(first | second)

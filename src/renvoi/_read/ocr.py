@@ -1,0 +1,50 @@
+"""Read scanned pages with Tesseract, where it is installed."""
+
+import os
+import re
+import shutil
+import subprocess
+
+from .._errors import ReadError
+from .outline import Outline
+
+_WANTED = ("fra", "eng")
+_PAGE_TIMEOUT_S = 180
+
+
+def languages() -> list[str]:
+    """Which of French and English Tesseract can read here."""
+    try:
+        installed = _tesseract("--list-langs").split()
+    except (OSError, subprocess.SubprocessError):
+        return []
+    return [lang for lang in _WANTED if lang in installed]
+
+
+def read_page(pdf: bytes, number: int, langs: list[str]) -> Outline:
+    from .pdf import page_image
+    from .plain import add_text
+
+    try:
+        text = _tesseract("stdin", "stdout", "-l", "+".join(langs), image=page_image(pdf, number))
+    except (OSError, subprocess.SubprocessError) as error:
+        raise ReadError("ocr_failed", page=number, cause=type(error).__name__) from error
+    outline = Outline()
+    outline.page = number
+    # Tesseract keeps the lines of the page, and sometimes sets them apart in mid-sentence.
+    add_text(re.sub(r"(?<=\w)(-?)\n+(?=[a-zà-ÿ])", lambda cut: "" if cut[1] else " ", text), outline)
+    outline.close()
+    return outline
+
+
+def _tesseract(*arguments: str, image: bytes = b"") -> str:
+    done = subprocess.run(
+        [shutil.which("tesseract") or "tesseract", *arguments],
+        input=image,
+        capture_output=True,
+        check=True,
+        timeout=_PAGE_TIMEOUT_S,
+        # Its threads spin, and make it slower on a busy machine.
+        env={"OMP_THREAD_LIMIT": "1", **os.environ},
+    )
+    return done.stdout.decode(errors="replace")

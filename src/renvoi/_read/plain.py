@@ -1,0 +1,60 @@
+"""Plain text: wrapped paragraphs, lists, underlined headings and indented listings."""
+
+import re
+import textwrap
+
+from .._passage import BlockKind
+from .._text.spelling import clean
+from .files import decode
+from .outline import Outline
+
+BULLET = re.compile(r"\s*+(?:[-*•◦▪‣–—●■\uf0a7\uf0b7]\s++|(?=\d{1,2}[.)]\s))")
+
+_BLANK_LINE = re.compile(r"\n(?:[^\S\n]*+\n)++")
+_UNDERLINE = re.compile(r"\s*+([=~-])\1{2,}+\s*+")
+_HASH_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
+_FIELD = re.compile(r"[^\s:][^:]{0,30}: ")
+# Lines of these lengths were most likely ended by an editor's margin, not by their author.
+_WRAPPED = range(55, 121)
+
+
+def read(data: bytes, outline: Outline) -> None:
+    add_text(decode(data), outline)
+    outline.name_after_first_heading()
+
+
+def add_text(text: str, outline: Outline) -> None:
+    introduced = False
+    for paragraph in _BLANK_LINE.split(clean(text)):
+        lines = [line for line in paragraph.split("\n") if line.strip()]
+        if len(lines) > 1 and (underline := _UNDERLINE.fullmatch(lines[1])):
+            outline.heading("=-~".index(underline[1]) + 1, lines[0])
+            lines = lines[2:]
+        elif lines and (heading := _HASH_HEADING.fullmatch(lines[0])):
+            outline.heading(len(heading[1]), heading[2])
+            lines = lines[1:]
+        indented = all(line.startswith(("    ", "\t")) for line in lines)
+        if lines and introduced and indented and not BULLET.match(lines[0]):
+            outline.add("code", textwrap.dedent("\n".join(lines)))
+        else:
+            _add_lines(lines, outline)
+        introduced = paragraph.rstrip().endswith(":")
+
+
+def _add_lines(lines: list[str], outline: Outline) -> None:
+    blocks: list[tuple[BlockKind, list[str]]] = []
+    for line in lines:
+        if bullet := BULLET.match(line):
+            blocks.append(("item", [line[bullet.end() :]]))
+        elif blocks and _continues(blocks[-1][1][-1].strip(), line.strip()):
+            blocks[-1][1].append(line)
+        else:
+            blocks.append(("text", [line]))
+    for kind, pieces in blocks:
+        outline.add(kind, " ".join(pieces))
+
+
+def _continues(previous: str, line: str) -> bool:
+    if len(previous) in _WRAPPED:
+        return not (_FIELD.match(previous) and _FIELD.match(line))
+    return (line[0].islower() and not _FIELD.match(line)) or previous.endswith(",")

@@ -1,0 +1,1 @@
+"""Text helpers. Only `terms` needs more than the standard library."""

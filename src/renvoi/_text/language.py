@@ -1,0 +1,86 @@
+"""French or English, told from the small words that each language cannot do without."""
+
+import os
+import re
+from typing import Literal, NamedTuple
+
+from .spelling import words, wordset
+
+Lang = Literal["fr", "en"]
+LANGUAGES: tuple[Lang, ...] = ("fr", "en")
+
+FUNCTION_WORDS: dict[Lang, frozenset[str]] = {
+    "fr": wordset("""
+        a afin ai aient ainsi alors apres as au aucun aucune aupres aussi autre autres aux avaient
+        avais avait avant avec avez avoir avons c ca ce ceci cela celle celles celui ces cet cette
+        ceux chaque chez ci combien comme comment contre d dans de deja depuis des devant doit doivent dois
+        donc dont du elle elles en encore entre es est et etaient etait ete etes etre eu eux faire
+        fais faisait fait faut font furent fut il ils j je jusqu jusque l la laquelle le lequel les
+        lesquelles lesquels leur leurs lors lorsqu lorsque lui m ma mais me meme mes moi mon n ne ni
+        non nos notre nous on ont ou oui par parmi pas pendant peut peuvent peux plus pour pourquoi
+        pourrais pourrait pourriez pouvez puis qu quand que quel quelle quelles quels qui quoi s sa
+        sans se selon sera serait seront ses si soit sommes son sont sous suis sur t ta te tes toi
+        ton tous tout toute toutes tres tu un une vers vos votre vous y
+    """),
+    "en": wordset("""
+        a about after again all also am an and any are as at be because been before being between
+        both but by can could d did didn do does doesn doing don during each else for from had has
+        have he her here hers him his how i if in into is isn it its just ll m many may me might
+        more most much must my no nor not of on one ones or other our re s shall she should since so
+        some still such t than that the their them then there these they this those through to too
+        under until up us ve very was we were what whats when where whether which while who whom
+        whose why will with would yes you your
+    """),
+}
+ANY_FUNCTION_WORD = FUNCTION_WORDS["fr"] | FUNCTION_WORDS["en"]
+
+# The words that wrap a request and say nothing of its subject.
+REQUEST_WORDS: dict[Lang, frozenset[str]] = {
+    "fr": wordset("""
+        aimerais bonjour bonsoir connais decris definis detaille dis dites donne donnez euh
+        exactement explique expliquer expliquez indique merci montre parle parlez plait raconte
+        racontez resume sais salut savoir sert servent servir signifie stp svp traduis veut veux
+        voudrais
+    """),
+    "en": wordset("""
+        describe exactly explain give hello hi know mean please show summarise summarize tell thank
+        thanks translate want
+    """),
+}
+
+_SIGNS = {lang: FUNCTION_WORDS[lang] | REQUEST_WORDS[lang] for lang in LANGUAGES}
+_ONLY_FRENCH = _SIGNS["fr"] - _SIGNS["en"] - {"plus", "non", "c", "n", "y", "ci"}
+_ONLY_ENGLISH = _SIGNS["en"] - _SIGNS["fr"] - {"but", "or", "us"}
+_FRENCH_LETTER = re.compile("[àâçéèêëîïôùûœ]", re.IGNORECASE)
+_SAMPLE = 4000
+
+
+def detect(text: str) -> Lang | None:
+    """The language of a text, or None when nothing in it tells."""
+    sample = text[:_SAMPLE]
+    lead = sum((word in _ONLY_FRENCH) - (word in _ONLY_ENGLISH) for word in words(sample))
+    if lead:
+        return "fr" if lead > 0 else "en"
+    return "fr" if _FRENCH_LETTER.search(sample) else None
+
+
+def is_content(word: str, lang: Lang) -> bool:
+    """Whether a folded word of a request in `lang` says something of its subject."""
+    return word not in _SIGNS[lang]
+
+
+def ambient_language() -> Lang:
+    """The language to speak when no request tells: the locale's, and French if it names none."""
+    names = ("RENVOI_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
+    chosen = next(filter(None, map(os.environ.get, names)), "fr").lower()
+    return "fr" if re.match(r"fr|c$|c\.|posix", chosen) else "en"
+
+
+class Wording(NamedTuple):
+    """One message in both languages, as `str.format` templates."""
+
+    fr: str
+    en: str
+
+    def __call__(self, lang: Lang, **details: object) -> str:
+        return (self.fr if lang == "fr" else self.en).format(**details)

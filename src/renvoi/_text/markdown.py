@@ -1,0 +1,39 @@
+"""Write outside text into Markdown so that it reads the same and stays text."""
+
+import re
+
+_TOKEN = re.compile(r"\S+")
+# What could open emphasis, code, a tag, an entity or an escape.
+_ACTIVE = re.compile(r"\*|`|\\|~~|<[\w/!?]|&#?\w+;|(?<![^\W_])_|_(?![^\W_])")
+_BRACKET = re.compile(r"[\[\]]")
+_WIDE_BRACKETS = re.compile(r"[【［]")
+_BLOCK_START = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=#{1,6}(?:\s|$)|>|[-+](?:\s|$)|[-=]{2}))")
+_TRAILING_PUNCTUATION = ".,;:"
+
+
+def inline(text: str) -> str:
+    """Prose on one line. Words that Markdown would act on become code, which keeps them legible."""
+    line = _TOKEN.sub(lambda token: _inert(token[0]), " ".join(text.split()))
+    return _BLOCK_START.sub(lambda start: start[0] + "\\", line)
+
+
+def _inert(token: str) -> str:
+    if _ACTIVE.search(token) or _WIDE_BRACKETS.search(token):
+        word = token.rstrip(_TRAILING_PUNCTUATION)
+        return code_span(word) + token[len(word) :]
+    return _BRACKET.sub(r"\\\g<0>", token)
+
+
+def code_span(text: str) -> str:
+    ticks = "`" * (_longest_ticks(text) + 1)
+    padding = " " if text.startswith("`") or text.endswith("`") else ""
+    return f"{ticks}{padding}{' '.join(text.split())}{padding}{ticks}"
+
+
+def code_block(text: str) -> str:
+    fence = "`" * max(3, _longest_ticks(text) + 1)
+    return f"{fence}\n{text}\n{fence}"
+
+
+def _longest_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

@@ -1,0 +1,60 @@
+"""Forms of a text that are safe to store, and that compare equal however it was typed."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "’": "'", "ʼ": "'", "‘": "'", "‑": "-", "‐": "-"})
+_MARKS = re.compile("[\u0300-\u036f]")
+# Terminal controls, direction overrides, soft hyphens, zero-width spaces and lone surrogates.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff"
+    "\ud800-\udfff\ufffe\uffff]"
+)
+_LINE_END = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_TYPESET_LIGATURE = re.compile("[\ufb00-\ufb06]")
+
+WORD = re.compile(r"[^\W_]+(?:\+\+|#(?!\w))?")
+
+
+def clean(text: str) -> str:
+    """Compose accents, unify line ends and drop what is invisible or drives a terminal."""
+    text = _INVISIBLE.sub("", _LINE_END.sub("\n", text))
+    text = _TYPESET_LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return unicodedata.normalize("NFC", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
+def unaccent(text: str) -> str:
+    """Remove accents and ligatures, keeping the letter case."""
+    if text.isascii():
+        return text
+    bare = _MARKS.sub("", unicodedata.normalize("NFKD", text)).translate(_LIGATURES)
+    return unicodedata.normalize("NFC", bare.replace("Œ", "Oe").replace("Æ", "Ae"))
+
+
+def fold(text: str) -> str:
+    return unaccent(text).casefold()
+
+
+_fold_word = lru_cache(maxsize=1 << 16)(fold)
+
+
+def words(text: str) -> list[str]:
+    """The folded words of a composed text; an elided article is a word of its own."""
+    return [_fold_word(word) for word in WORD.findall(text)]
+
+
+def shorten(text: str, limit: int) -> str:
+    """Cut between words to at most `limit` characters, the final `…` included."""
+    if len(text) <= limit:
+        return text
+    head, space, _ = text[:limit].rpartition(" ")
+    return (head.rstrip() if space else text[: limit - 1]) + "…"
+
+
+def wordset(listing: str) -> frozenset[str]:
+    return frozenset(listing.split())

@@ -1,0 +1,44 @@
+"""The terms of the lexical index: folded words, stemmed."""
+
+import re
+from functools import lru_cache
+
+import Stemmer
+
+from .language import Lang, is_content
+from .spelling import words
+
+# Words are folded before they are stemmed, so that a question typed without accents gives the same
+# terms. These endings are the ones that the French stemmer only knows by their accent.
+_ACCENTED_ENDINGS = (
+    (re.compile(r"(?<=\w\w)ee+s?$"), "é"),
+    (re.compile(r"(?<=\w{3})ite(s?)$"), r"ité\1"),
+    (re.compile(r"(?<=\w{3})iere(s?)$"), r"ière\1"),
+    (re.compile(r"(?<=\w{3})erent$"), "èrent"),
+    (re.compile(r"(?<=\w{3}[eo]u)x$"), ""),
+)
+
+
+@lru_cache(maxsize=1 << 17)
+def stem(word: str, lang: Lang) -> str:
+    if lang == "fr":
+        for ending, accented in _ACCENTED_ENDINGS:
+            word = ending.sub(accented, word)
+    # A stemmer is not thread-safe, and costs less to build than to lock.
+    stemmer = Stemmer.Stemmer("french" if lang == "fr" else "english", 0)
+    return str(stemmer.stemWord(word)).replace("é", "e").replace("è", "e")
+
+
+def terms(text: str, lang: Lang) -> list[str]:
+    return [stem(word, lang) for word in words(text)]
+
+
+def keywords(request: str, lang: Lang) -> list[str]:
+    """The folded words that carry a request's meaning, each once."""
+    return list(dict.fromkeys(word for word in words(request) if is_content(word, lang)))
+
+
+def coverage(wanted: list[str], text: str, lang: Lang) -> float:
+    """The share of these folded words that a text in `lang` holds, in any inflection."""
+    present = set(terms(text, lang))
+    return sum(stem(word, lang) in present for word in wanted) / len(wanted) if wanted else 0.0

@@ -1,0 +1,212 @@
+"""One turn: follow, search, rank, write."""
+
+import time
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from typing import TypeVar
+from urllib.parse import unquote
+
+from ._conversation import Conversation
+from ._events import (
+    Event,
+    FollowUpEvent,
+    NoticeEvent,
+    SourcesEvent,
+    StepEvent,
+    TextEvent,
+    VerdictEvent,
+)
+from ._follow.intent import REWORK, SMALL_TALK, intent_of
+from ._follow.resolve import parse, readings
+from ._passage import Passage
+from ._rank.ranking import Ranking, best_of, rank
+from ._rank.scorers import Scorer, ScorerLoader, WordScorer
+from ._search import LibrarySearch
+from ._text.language import Wording
+from ._text.spelling import fold, wordset
+from ._text.terms import keywords
+from ._types import Answer, Document, Notice, Sentence, Source
+from ._write import remarks
+from ._write.compose import Draft, compose, remark, shortened
+from ._write.overview import overview
+from ._write.quotes import pick
+
+_Result = TypeVar("_Result")
+Steps = Generator[Event, None, _Result]
+
+_SOURCES = 5
+_OVERVIEW_DOCUMENTS = 4
+_OVERVIEW_PASSAGES = 600
+_PLURALS = wordset("ces mes les des these documents files")
+
+
+class Turn:
+    def __init__(
+        self,
+        conversation: Conversation,
+        library: LibrarySearch,
+        scorers: ScorerLoader,
+        subject: str | None,
+    ) -> None:
+        self._conversation = conversation
+        self._lang = conversation.lang
+        self._library = library
+        self._scorers = scorers
+        self._scorer: Scorer = WordScorer()
+        self._subject = subject
+        self._intent = intent_of(parse(conversation.question, self._lang))
+        self._notices: list[Notice] = []
+        self._timings: dict[str, float] = {}
+        self._step, self._since = "", 0.0
+        self._sources: list[Source] = []
+        self._abstained = False
+
+    def notify(self, code: str, **details: object) -> None:
+        self._notices.append(Notice(code, remarks.NOTICES[code](self._lang, **details)))
+
+    def answer(self) -> Steps[Answer]:
+        yield from self._follow()
+        text, sentences = yield from self._draft()
+        if self._followup:
+            yield FollowUpEvent(self._followup)
+        if self._sources:
+            yield SourcesEvent(self._sources)
+        yield from _written(text, sentences)
+        yield from map(NoticeEvent, self._notices)
+        self._begin("")
+        cited = {citation.source for sentence in sentences for citation in sentence.citations}
+        return Answer(
+            thread=None,
+            question=self._conversation.question,
+            lang=self._lang,
+            scope="documents",
+            text=text,
+            abstained=self._abstained,
+            followup=self._followup,
+            sentences=sentences,
+            sources=[replace(source, cited=source.number in cited) for source in self._sources],
+            notices=self._notices,
+            timings={**self._timings, "total": round(sum(self._timings.values()), 4)},
+        )
+
+    def search(self, limit: int) -> Steps[list[Source]]:
+        yield from self._follow()
+        ranking = yield from self._rank(limit)
+        return _numbered([entry.passage for entry in ranking.ranked[:limit]])
+
+    def _follow(self) -> Steps[None]:
+        yield self._begin("follow")
+        question, past = self._conversation.question, self._conversation.past
+        self._readings = readings(question, past, self._lang, self._subject)
+        self._followup = self._readings[0].followup
+
+    def _draft(self) -> Steps[Draft]:
+        last = self._conversation.last_answer
+        if self._intent in SMALL_TALK:
+            yield self._begin("write")
+            return remark(remarks.SMALL_TALK[self._intent](self._lang), self._lang)
+        if self._intent in REWORK and not self._followup:
+            self._intent = "overview" if self._intent == "shorter" else "search"
+        if self._intent == "rewrite":
+            self.notify("needs_model")
+        if self._intent in ("shorter", "rewrite") and last and last.sources:
+            yield self._begin("write")
+            self._sources = last.sources
+            return shortened(last) if self._intent == "shorter" else (last.text, last.sentences)
+        if not self._library.first(1):
+            return self._abstain(remarks.NO_DOCUMENTS)
+        if self._intent == "overview":
+            return (yield from self._overview())
+        if not keywords(self._readings[0].query, self._lang):
+            return self._abstain(remarks.NO_SUBJECT)
+        return (yield from self._quote())
+
+    def _rank(self, at_least: int) -> Steps[Ranking]:
+        yield self._begin("search")
+        found = [self._library.candidates(one, self._lang, at_least) for one in self._readings]
+        yield self._begin("rank")
+        if any(candidates.passages for candidates in found):
+            self._scorer, notices = self._scorers.get(self._lang)
+            self._notices += notices
+        pairs = zip(self._readings, found, strict=True)
+        ranking = best_of([rank(*pair, self._scorer, self._lang) for pair in pairs])
+        self._followup = ranking.reading.followup
+        return ranking
+
+    def _quote(self) -> Steps[Draft]:
+        self._note_coverage()
+        ranking = yield from self._rank(_SOURCES)
+        relevant = ranking.relevant(_SOURCES)
+        if not relevant:
+            return self._abstain(remarks.NOTHING_FOUND)
+        yield self._begin("write")
+        said = [exchange.answer for exchange in self._conversation.past] * (self._intent == "more")
+        units = pick(
+            ranking.query, relevant, self._scorer, said=said, brief=self._intent == "shorter"
+        )
+        if not units:
+            return self._abstain(remarks.NOTHING_MORE)
+        # Sources are numbered in the order in which the answer cites them.
+        order = list(dict.fromkeys([*(unit.source for unit in units), *range(1, len(relevant) + 1)]))
+        self._sources = _numbered([relevant[number - 1].passage for number in order])
+        return compose([replace(u, source=order.index(u.source) + 1) for u in units], self._lang)
+
+    def _overview(self) -> Steps[Draft]:
+        self._note_coverage()
+        yield self._begin("search")
+        documents = self._documents_meant()
+        shown = documents[:_OVERVIEW_DOCUMENTS]
+        passages = [self._library.first(_OVERVIEW_PASSAGES, document.id) for document in shown]
+        yield self._begin("write")
+        units = overview(passages)
+        if not units:
+            return self._abstain(remarks.NOTHING_FOUND)
+        self._sources = _numbered(list(dict.fromkeys(unit.passage for unit in units)))
+        covered = len({source.document for source in self._sources})
+        if covered < len(documents):
+            self.notify("overview_partial", shown=covered, total=len(documents))
+        if self._followup:
+            self._followup = replace(self._followup, subject=self._sources[0].title)
+        return compose(units, self._lang)
+
+    def _documents_meant(self) -> list[Document]:
+        """The file that the request names, or the one last cited, or all those in scope."""
+        documents = self._library.documents()
+        keys = parse(self._conversation.question, self._lang).keys
+        if names := tuple(key for key in keys if "." in key):
+            return [one for one in documents if fold(unquote(one.url)).endswith(names)]
+        last = self._conversation.last_answer
+        cited = [source.document for source in last.sources if source.cited] if last else []
+        if _PLURALS.intersection(keys):
+            cited = []
+        return [one for one in documents if one.id in cited[:1]] or documents
+
+    def _note_coverage(self) -> None:
+        if self._library.is_incomplete():
+            self.notify("indexing_incomplete")
+
+    def _abstain(self, wording: Wording) -> Draft:
+        self._abstained = True
+        return remark(wording(self._lang), self._lang)
+
+    def _begin(self, step: str) -> StepEvent:
+        now = time.perf_counter()
+        if self._step:
+            self._timings[self._step] = round(now - self._since, 4)
+        self._step, self._since = step, now
+        return StepEvent(step)
+
+
+def _numbered(passages: list[Passage]) -> list[Source]:
+    return [
+        Source(n, "document", p.document, p.title, p.url, p.page, p.lang, p.date, p.text, False, p.section)
+        for n, p in enumerate(passages, 1)
+    ]
+
+
+def _written(text: str, sentences: list[Sentence]) -> Iterator[Event]:
+    position = 0
+    for sentence in sentences:
+        yield TextEvent(text[position : sentence.end])
+        yield VerdictEvent(sentence)
+        position = sentence.end

@@ -1,0 +1,58 @@
+"""What Renvoi says in its own words."""
+
+from .._text.language import Wording
+
+SMALL_TALK = {
+    "greeting": Wording(
+        "Bonjour ! Posez-moi une question sur vos documents.",
+        "Hello! Ask me a question about your documents.",
+    ),
+    "thanks": Wording("Avec plaisir !", "You're welcome!"),
+    "farewell": Wording("À bientôt !", "Goodbye!"),
+}
+
+NOTHING_FOUND = Wording(
+    "Je n'ai rien trouvé dans vos documents qui réponde à cette question. Essayez d'autres mots, "
+    "dans la langue des documents, ou ajoutez un document qui en parle.",
+    "I found nothing in your documents that answers this question. Try other words, in the "
+    "documents' language, or add a document that covers it.",
+)
+NO_SUBJECT = Wording(
+    "Je ne sais pas de quoi vous parlez. Posez une question qui nomme son sujet.",
+    "I do not know what you mean. Ask a question that names its subject.",
+)
+NOTHING_MORE = Wording(
+    "Je n'ai rien trouvé de plus à ce sujet. Posez une question plus précise.",
+    "I found nothing more on this. Ask a more precise question.",
+)
+NO_DOCUMENTS = Wording(
+    "Il n'y a aucun document où chercher. Ajoutez-en avec « renvoi add DOSSIER », puis reposez la "
+    "question.",
+    'There is no document to search. Add some with "renvoi add FOLDER", then ask again.',
+)
+
+NOTICES = {
+    "needs_model": Wording(
+        "Traduire ou reformuler demande un modèle de langue, et il n'y en a pas : voici les mêmes "
+        "citations. Copiez-les dans un traducteur, ou posez une question plus précise.",
+        "Translating or rewording needs a language model, and there is none: these are the same "
+        "quotes. Copy them into a translator, or ask a more precise question.",
+    ),
+    "indexing_incomplete": Wording(
+        "L'indexation n'est pas finie : des passages peuvent manquer. Attendez la fin, ou relancez "
+        "« renvoi add » ; « renvoi doctor » dit ce qui reste.",
+        'Indexing is not finished, so passages may be missing. Wait for it, or run "renvoi add" '
+        'again; "renvoi doctor" says what is left.',
+    ),
+    "web_unavailable": Wording(
+        "Le web n'est pas accessible ici : seuls vos documents ont été consultés. Enregistrez une "
+        "page et ajoutez-la pour l'interroger.",
+        "The web is not available here, so only your documents were searched. Save a page and add "
+        "it to ask about it.",
+    ),
+    "overview_partial": Wording(
+        "Cet aperçu ne couvre que {shown} documents sur {total}. Nommez un fichier, ou utilisez "
+        "« --in FICHIER ».",
+        'This overview covers only {shown} of {total} documents. Name a file, or use "--in FILE".',
+    ),
+}

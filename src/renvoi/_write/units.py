@@ -1,0 +1,97 @@
+"""What can be quoted from a passage, and what must come with it to make sense."""
+
+import re
+from dataclasses import dataclass, field
+
+from .._passage import BlockKind, Passage
+from .._text.sentences import sentences
+
+_LONGEST_ITEM = 260
+_LONGEST_UNIT = 560
+_LONGEST_TERM = 170
+_LEANS_BACK = re.compile(
+    r"(?:\w+, )?(?:Ils?(?! (?:y|faut|existe|suffit|s['’]agit|est \w+ d))|Elles?|Ce(?:t|tte|s|la|ci|lui-ci|lle-ci)?"
+    r"|Son|Sa|Ses|Leurs?|Mais|Sinon|Ainsi|Donc|Puis|Ensuite|It(?! is \w+ (?:to|that))|Its|They|Their"
+    r"|He|She|His|Her|This|These|That|Those|Such|But|Otherwise|Then|Instead)\b(?!-)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, order=True)
+class Unit:
+    """A sentence, a list item, a table row, a listing or a term of source number `source`.
+
+    `block` says which block of the passage holds it; `cut` that it stops short of its end.
+    """
+
+    source: int
+    start: int
+    end: int
+    block: int
+    kind: BlockKind
+    cut: bool
+    passage: Passage = field(compare=False)
+
+    @property
+    def text(self) -> str:
+        return self.passage.text[self.start : self.end]
+
+
+def units_of(passage: Passage, source: int) -> list[Unit]:
+    units = []
+    for block, (kind, start, end) in enumerate(passage.parts):
+        text = passage.text[start:end]
+        is_prose = kind == "text" or (kind == "item" and len(text) > _LONGEST_ITEM)
+        for first, last in sentences(text) if is_prose else [(0, len(text))]:
+            pieces = _pieces(text, first, last, _LONGEST_TERM if kind == "term" else _LONGEST_UNIT)
+            units += [
+                Unit(source, start + a, start + b, block, kind, b < last, passage)
+                for a, b in (pieces[:1] if kind == "term" else pieces)
+            ]
+    return units
+
+
+def _pieces(text: str, start: int, end: int, limit: int) -> list[tuple[int, int]]:
+    pieces = []
+    while end - start > limit:
+        breaks = (text.rfind(mark, start + limit // 2, start + limit) for mark in ("\n", "; ", " "))
+        stop = next((found for found in breaks if found > 0), start + limit)
+        pieces.append((start, start + len(text[start:stop].rstrip())))
+        start = end - len(text[stop:end].lstrip("; \n"))
+    return [(a, b) for a, b in (*pieces, (start, end)) if text[a:b].strip()]
+
+
+def context_of(unit: Unit, units: list[Unit]) -> list[Unit]:
+    """The units of its passage that a unit needs, most needed first."""
+    index = units.index(unit)
+    before, after = units[:index], units[index + 1 :]
+    needed = []
+    if unit.kind == "term" or is_lead_in(unit):
+        needed += _introduced(after)
+    if unit.kind != "term" and units[0].kind == "term":
+        needed.insert(1, units[0])
+    if unit.kind == "item":
+        opening = [other for other in before if other.block == unit.block][:1]
+        lead = [other for other in before if other.kind != "item"][-1:]
+        needed += opening + [other for other in lead if other.text.endswith(":")]
+    elif before and (unit.kind == "code" or _LEANS_BACK.match(unit.text)):
+        needed += [other for other in before[-1:] if other.kind == "text"]
+    return needed
+
+
+def is_lead_in(unit: Unit) -> bool:
+    """Whether a unit only announces what follows: it ends in a colon, or reads like a title."""
+    title = unit.kind == "text" and len(unit.text) < 60 and not re.search(r"[.!…»”)]$|: |\d", unit.text)
+    return unit.kind in ("text", "item") and (unit.text.endswith((":", "?")) or title)
+
+
+def _introduced(after: list[Unit]) -> list[Unit]:
+    """The list, table, listing or sentence that comes next; of a long item, its first sentence."""
+    if not after or after[0].kind not in ("item", "row"):
+        return after[:1]
+    firsts: dict[int, Unit] = {}
+    for unit in after:
+        if unit.kind != after[0].kind:
+            break
+        firsts.setdefault(unit.block, unit)
+    return list(firsts.values())
