@@ -32,7 +32,7 @@ from ._types import AddReport, Answer, Document, FollowUp, Scope, Source, Thread
 _Result = TypeVar("_Result")
 _Within = Location | Iterable[Location] | None
 
-_LOCAL_USER = "local"
+LOCAL_USER = "local"
 _MOST_RESULTS = 100
 
 
@@ -55,7 +55,7 @@ class Engine:
 
     def __init__(self, home: Location | None = None, *, web: bool = True) -> None:
         self._settings = load_settings(home)
-        self._owner = _LOCAL_USER
+        self._owner = LOCAL_USER
         self._scorers = ScorerLoader(self._settings)
         with speaking(self._settings.lang):
             self._store = Store(self._settings.home)

@@ -100,6 +100,12 @@ _MESSAGES = {
     "path_not_found": Wording(
         "{path} n'existe pas. Vérifiez le chemin.", "{path} does not exist. Check the path."
     ),
+    "nothing_readable": Wording(
+        "Aucun document lisible dans {path}. Formats lus : PDF, DOCX, ODT, PPTX, XLSX, ODS, CSV, "
+        "HTML, EML, EPUB, Markdown, texte.",
+        "No readable document in {path}. Formats read: PDF, DOCX, ODT, PPTX, XLSX, ODS, CSV, HTML, "
+        "EML, EPUB, Markdown, text.",
+    ),
     "document_not_found": Wording(
         "Aucun document ne correspond à « {name} ». « renvoi list » les énumère.",
         'No document matches "{name}". "renvoi list" shows them.',

@@ -21,11 +21,15 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Excerpt:
-    """A stretch of a document under one heading and on one page."""
+    """A stretch of a document under one heading and on one page.
+
+    `opens` holds the headings that it is the first excerpt under, which it is likely to define.
+    """
 
     text: str
     parts: tuple[Part, ...]
     section: str
+    opens: str
     anchor: str
     page: int | None
     lang: Lang | None

@@ -15,6 +15,7 @@ from ._types import Document
 _CANDIDATES = 20
 _MOST_WORDS = 48
 _HOME_DOCUMENTS = 2
+_OPENINGS = 4
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ class LibrarySearch:
             on_subject = _documents(named) + home
             nearby = self._search(phrases, count, within=home) if home else []
             lists = [named, nearby, lists[0][: count // 4] if named else lists[0]]
-        found = _interleaved(lists)[:count]
+        about = list(reading.subject) or reading.asks.about
+        openings = self._search(phrases, _OPENINGS, opening=about) if about else []
+        found = _interleaved([*lists, openings])[:count]
         if len(found) < count:
             # A small library is read whole: a reworded question shares no word with its answer.
             everything = self.first(2 * count + 1)
@@ -72,10 +75,16 @@ class LibrarySearch:
         limit: int,
         *,
         requiring: Sequence[str] = (),
+        opening: Sequence[str] = (),
         within: Sequence[str] | None = None,
     ) -> list[Passage]:
         return self.store.passages.search(
-            self.owner, phrases, within=within or self.within, limit=limit, requiring=requiring
+            self.owner,
+            phrases,
+            within=within or self.within,
+            limit=limit,
+            requiring=requiring,
+            opening=opening,
         )
 
 

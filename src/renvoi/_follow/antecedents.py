@@ -8,6 +8,8 @@ from .request import Request
 
 PointerKind = Literal["noun", "latter", "place", "subject", "object", "possessive", "thing"]
 
+_THE = ("le", "la", "les", "l", "the")
+
 
 @dataclass(frozen=True)
 class Pointer:
@@ -31,7 +33,17 @@ def in_earlier_clause(request: Request, index: int) -> bool:
     # A clause that only sets the scene offers nothing: « Sous Windows, comment l'installer ? »
     first_pause = next((n for n in starts if request.at(n).after_pause), 0)
     scene = request.key(0) in lex.LOCATIVE and request.key(1) not in lex.QUESTION_WORDS
-    return any(_heads_noun(request, n) for n in range(first_pause if scene else 0, starts[-1]))
+    nouns = [n for n in range(first_pause if scene else 0, starts[-1]) if _heads_noun(request, n)]
+    # Nor does a place, unless a place is wanted: « Que mettre dans fstab pour les activer ? »
+    if request.key(index) in ("le", "la", "les", "l", "it", "them"):
+        nouns = [n for n in nouns if not _is_place(request, n)]
+    return bool(nouns)
+
+
+def _is_place(request: Request, index: int) -> bool:
+    while request.key(index) in _THE or (request.is_content(index) and not request.is_verb(index)):
+        index -= 1
+    return request.key(index) in ("dans", "sous", "sur", "in", "on", "under")
 
 
 def has_subject_before(request: Request, index: int) -> bool:
@@ -55,7 +67,8 @@ def has_subject_before(request: Request, index: int) -> bool:
 
 def _heads_noun(request: Request, index: int) -> bool:
     if request.is_name(index):
-        return not (request.in_question_phrase(index) and request.key(index - 1) in lex.OF)
+        tied = request.key(index - 1) in lex.OF | lex.WHICH | lex.KIND_NOUNS
+        return not (request.in_question_phrase(index) and tied)
     if not request.is_specific(index) or request.in_question_phrase(index):
         return False
     participle = request.key(index).endswith("ed" if request.lang == "en" else ("e", "es"))

@@ -140,5 +140,5 @@ def _mention(request: Request, start: int, end: int, *, kind: str, is_name: bool
         kind=kind,
         setting=request.key(opener) in lex.LOCATIVE and not article and not about,
         asked=not is_name and request.key(start - 1) in lex.WHICH,
-        article=_ARTICLES.get(request.key(start - 1), ""),
+        article=_ARTICLES.get(request.key(start - 1), "") if request.lang == "fr" or not kind or not is_name else "",
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from .._text.language import Lang
 from .._text.spelling import one_line, shorten, words
 from .._types import FollowUp
+from .asks import Asks, asks
 from .ellipsis import is_elliptical
 from .intent import REWORK, SMALL_TALK, intent_of
 from .mentions import Mention, literal
@@ -27,6 +28,7 @@ class Reading:
     """
 
     query: str
+    asks: Asks
     followup: FollowUp | None = None
     subject: tuple[str, ...] = ()
     context: str = ""
@@ -44,7 +46,7 @@ def readings(
             topic = advance(topic, past, exchange, found[0].followup if found else exchange.followup)
     request = parse(text, lang)
     if subject is None:
-        return _readings(request, topic, lang) or [Reading(text)]
+        return _readings(request, topic, lang) or [Reading(text, asks(request))]
     chosen, pointer = literal(subject), find_pointer(request)
     word = request.written(pointer.start, pointer.end) if pointer else None
     query = with_subject(request, pointer, chosen)
@@ -75,7 +77,7 @@ def _readings(request: Request, topic: Topic | None, lang: Lang) -> list[Reading
             _reading(word, one, with_subject(request, pointer, one), topic.origin_of(one), lang)
             for one in dict.fromkeys(referents(request, pointer, topic))
         ]
-        return found if pointer.sure else [*found, Reading(request.text)]
+        return found if pointer.sure else [*found, Reading(request.text, asks(request))]
     if not is_elliptical(request):
         return []
     if again := completed(request, topic):
@@ -90,4 +92,4 @@ def _reading(word: str | None, subject: Mention, query: str, said: Exchange, lan
     parsed = Request(subject.text, lang)
     telling = " ".join(key for index, key in enumerate(parsed.keys) if parsed.is_specific(index))
     context = f"{said.question[:_LONGEST_READ]} {said.answer[:_LONGEST_READ]}"
-    return Reading(query, followup, tuple(words(telling or subject.text)), context)
+    return Reading(query, asks(parse(query, lang)), followup, tuple(words(telling or subject.text)), context)

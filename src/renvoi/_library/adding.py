@@ -127,7 +127,7 @@ class Addition:
         self._put(name, entry, outline, known)
 
     def _put(self, name: str, entry: Entry, outline: Outline, known: Stamp | None) -> None:
-        excerpts = cut(outline.blocks, entry.lang)
+        excerpts = cut(outline.blocks, entry.lang, entry.title)
         self._documents.put(self._owner, entry, excerpts, outline.scanned_pages)
         (self.report.updated if known else self.report.added).append(name)
 

@@ -22,11 +22,19 @@ def language_of(blocks: list[Block]) -> Lang | None:
     return detect(" ".join(block.text[: max(100, 4000 // len(spread))] for block in spread))
 
 
-def cut(blocks: list[Block], lang: Lang | None) -> list[Excerpt]:
+def cut(blocks: list[Block], lang: Lang | None, title: str = "") -> list[Excerpt]:
     excerpts = []
+    introduced: set[str] = set()
     for place, group in groupby(blocks, key=lambda block: block.place):
         pieces = (piece for block in group for piece in _pieces(block))
-        excerpts += [_excerpt(batch, place, lang) for batch in _batches(pieces)]
+        names = dict.fromkeys(filter(None, (title, *place.headings, place.term.partition("(")[0])))
+        introduced &= names.keys()
+        for batch in _batches(pieces):
+            opens = SECTION_SEPARATOR.join(name for name in names if name not in introduced)
+            excerpts.append(_excerpt(batch, place, opens, lang))
+            # A byline or a date does not introduce anything.
+            if any(text.endswith((".", ":")) for _, text in batch) or len(batch) > 3:
+                introduced.update(names)
     return excerpts
 
 
@@ -74,7 +82,7 @@ def _introduces(piece: _Piece) -> bool:
     return kind == "text" and (text.endswith(":") or (len(text) < 80 and text[-1:] not in ".!»)"))
 
 
-def _excerpt(batch: list[_Piece], place: Place, lang: Lang | None) -> Excerpt:
+def _excerpt(batch: list[_Piece], place: Place, opens: str, lang: Lang | None) -> Excerpt:
     pieces: list[_Piece] = [("term", place.term), *batch] if place.term else batch
     parts, start = [], 0
     for kind, text in pieces:
@@ -87,6 +95,7 @@ def _excerpt(batch: list[_Piece], place: Place, lang: Lang | None) -> Excerpt:
         text="\n".join(text for _, text in pieces),
         parts=tuple(parts),
         section=SECTION_SEPARATOR.join(place.headings),
+        opens=opens,
         anchor=place.anchor,
         page=place.page,
         lang=own or lang,

@@ -33,7 +33,7 @@ def main_content(page: HtmlElement) -> HtmlElement:
         if _is_furniture(element, total):
             element.drop_tree()
         else:
-            pending.extend(element)
+            pending.extend(element if element.tag != "pre" else ())
     return root
 
 

@@ -18,7 +18,7 @@ Phrase = tuple[str, ...]
 _COLUMNS = "p.*, d.title, d.url, d.date"
 _IN_SCOPE = """d.id = p.document AND d.owner = :owner
     AND (:within IS NULL OR d.id IN (SELECT value FROM json_each(:within)))"""
-_BM25 = "bm25(terms, 1.5, 2.5, 1.0)"
+_BM25 = "bm25(terms, 1.5, 2.0, 1.0, 1.0)"
 
 
 class PassageIndex:
@@ -33,10 +33,15 @@ class PassageIndex:
         within: Sequence[str] | None,
         limit: int,
         requiring: Sequence[str] = (),
+        opening: Sequence[str] = (),
     ) -> list[Passage]:
-        """The best passages that hold any of the phrases and all of the required words."""
+        """The best passages that hold any of the phrases and all the words in `requiring`.
+
+        With `opening`, only those that come first under a heading with all these words.
+        """
         groups = [phrases, *([(word,)] for word in requiring)]
-        match = " AND ".join(_any_of(group) for group in groups if group)
+        conditions = [_any_of(group) for group in groups if group]
+        match = " AND ".join(conditions + [f"opens : {_any_of([(word,)])}" for word in opening])
         if not match:
             return []
         return self._select(
@@ -82,15 +87,16 @@ def insert_passages(db: sqlite3.Connection, document: str, excerpts: Sequence[Ex
     file_name = clean(PurePosixPath(unquote(url)).stem) if stat else title
     names = title if file_name.casefold() in title.casefold() else f"{title} {file_name}"
     for position, excerpt in enumerate(excerpts, start):
-        place = excerpt.section, excerpt.anchor, excerpt.page, excerpt.lang
+        place = excerpt.section, excerpt.opens, excerpt.anchor, excerpt.page, excerpt.lang
         row = db.execute(
-            """INSERT INTO passages (document, position, text, parts, section, anchor, page, lang)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+            """INSERT INTO passages
+            (document, position, text, parts, section, opens, anchor, page, lang)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             (document, position, excerpt.text, json.dumps(excerpt.parts), *place),
         ).lastrowid
-        columns = (names, excerpt.section, excerpt.text)
+        columns = (names, excerpt.section, excerpt.opens, excerpt.text)
         db.execute(
-            "INSERT INTO terms (rowid, title, section, body) VALUES (?, ?, ?, ?)",
+            "INSERT INTO terms (rowid, title, section, opens, body) VALUES (?, ?, ?, ?, ?)",
             (row, *(" ".join(terms(column, excerpt.lang or "fr")) for column in columns)),
         )
 
@@ -111,6 +117,7 @@ def _passage(row: sqlite3.Row) -> Passage:
         text=row["text"],
         parts=tuple(Part(*part) for part in json.loads(row["parts"])),
         section=row["section"],
+        opens=row["opens"],
         anchor=row["anchor"],
         page=row["page"],
         lang=row["lang"],

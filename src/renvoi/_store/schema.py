@@ -27,13 +27,14 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             text TEXT NOT NULL,
             parts TEXT NOT NULL,
             section TEXT NOT NULL,
+            opens TEXT NOT NULL,
             anchor TEXT NOT NULL,
             page INTEGER,
             lang TEXT,
             UNIQUE (document, position)
         )""",
         """CREATE VIRTUAL TABLE terms USING fts5(
-            title, section, body, tokenize = "ascii tokenchars '+#'"
+            title, section, opens, body, tokenize = "ascii tokenchars '+#'"
         )""",
         """CREATE TRIGGER passage_deleted AFTER DELETE ON passages BEGIN
             DELETE FROM terms WHERE rowid = old.id;

@@ -10,7 +10,7 @@ _LONGEST_ITEM = 260
 _LONGEST_UNIT = 560
 _LONGEST_TERM = 170
 _LEANS_BACK = re.compile(
-    r"(?:\w+, )?(?:Ils?(?! (?:y|faut|existe|suffit|s['’]agit|est \w+ d))|Elles?|Ce(?:t|tte|s|la|ci|lui-ci|lle-ci)?"
+    r"(?:\w+, )?(?:C['’]est|Ils?(?! (?:y|faut|existe|suffit|s['’]agit|est \w+ d))|Elles?|Ce(?:t|tte|s|la|ci|lui-ci|lle-ci)?"
     r"|Son|Sa|Ses|Leurs?|Mais|Sinon|Ainsi|Donc|Puis|Ensuite|It(?! is \w+ (?:to|that))|Its|They|Their"
     r"|He|She|His|Her|This|These|That|Those|Such|But|Otherwise|Then|Instead)\b(?!-)",
     re.IGNORECASE,

@@ -1,0 +1,35 @@
+"""The `renvoi` command. Results go to stdout; progress, notices and errors to stderr."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from .._errors import RenvoiError, UsageError
+from .._text.language import ambient_language
+from .arguments import parser
+
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    arguments = parser(ambient_language()).parse_args(argv)
+    from .commands import run
+
+    try:
+        status = run(arguments)
+        sys.stdout.flush()
+    except RenvoiError as error:
+        print(f"renvoi: {error}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status

@@ -1,0 +1,82 @@
+"""The command line's grammar and help."""
+
+from argparse import SUPPRESS, ArgumentParser
+from functools import partial
+from importlib.metadata import version
+
+from .._text.language import Lang, Wording
+
+_HELP = {
+    "renvoi": Wording(
+        "Répond à vos questions à partir de vos documents, en citant ses sources.",
+        "Answers your questions from your documents, and cites its sources.",
+    ),
+    "example": Wording(
+        'Exemple : renvoi ask "Qu\'est-ce que Debian ?" "Qui a créé ce projet ?" --in manuels/',
+        'Example: renvoi ask "What is Debian?" "Who founded it?" --in manuals/',
+    ),
+    "ask": Wording("poser une question, puis ses relances", "ask a question, then follow-ups"),
+    "chat": Wording("converser dans le terminal", "hold a conversation in the terminal"),
+    "add": Wording("indexer des fichiers ou des dossiers", "index files or folders"),
+    "remove": Wording("retirer des documents de l'index", "drop documents from the index"),
+    "list": Wording("lister les documents", "list the documents"),
+    "search": Wording("montrer les meilleurs passages", "show the best passages"),
+    "threads": Wording("gérer les conversations", "manage the threads"),
+    "doctor": Wording("vérifier l'installation", "check the installation"),
+    "threads list": Wording("lister les conversations", "list the threads"),
+    "threads show": Wording("relire une conversation", "read a thread again"),
+    "threads resume": Wording("reprendre une conversation", "go on with a thread"),
+    "threads delete": Wording("supprimer une conversation", "delete a thread"),
+    "threads export": Wording("l'écrire en Markdown, avec ses sources", "as Markdown, with sources"),
+    "--in": Wording(
+        "ne chercher que là, en indexant ce qui a changé (répétable)",
+        "search only there, indexing what changed (repeatable)",
+    ),
+    "--thread": Wording("poursuivre cette conversation", "go on with this thread"),
+    "--scope": Wording("où chercher", "where to search"),
+    "--subject": Wording("le sujet de la dernière question", "the subject of the last question"),
+    "--lang": Wording("la langue de la réponse", "the language of the answer"),
+    "--limit": Wording("le nombre de passages (5)", "how many passages (5)"),
+    "--json": Wording("un objet JSON par ligne", "one JSON object a line"),
+}
+
+
+def parser(lang: Lang) -> ArgumentParser:
+    text = {name: wording(lang) for name, wording in _HELP.items()}
+    options = {
+        "--in": {"dest": "paths", "action": "append", "metavar": "PATH"},
+        "--thread": {"metavar": "ID"},
+        "--scope": {"choices": ("documents", "web", "both")},
+        "--subject": {},
+        "--lang": {"choices": ("fr", "en")},
+        "--limit": {"type": int, "default": 5, "metavar": "N"},
+        "--json": {"action": "store_true", "default": SUPPRESS},
+    }
+    strict = partial(ArgumentParser, allow_abbrev=False)
+    root = strict(prog="renvoi", description=text["renvoi"], epilog=text["example"])
+    root.add_argument("--version", action="version", version=f"renvoi {version('renvoi')}")
+    root.set_defaults(json=False, paths=None, scope=None, lang=None)
+    groups = {"": root.add_subparsers(dest="command", required=True, metavar="COMMAND")}
+
+    def command(name: str, *flags: str) -> ArgumentParser:
+        group, _, word = name.rpartition(" ")
+        added = groups[group].add_parser(
+            word, help=text[name], description=text[name], allow_abbrev=False
+        )
+        for flag in flags:
+            added.add_argument(flag, help=text[flag], **options[flag])  # type: ignore[arg-type]
+        return added
+
+    asking = "--in", "--thread", "--scope", "--lang", "--json"
+    command("ask", *asking, "--subject").add_argument("questions", nargs="+", metavar="QUESTION")
+    command("chat", *asking)
+    command("add", "--json").add_argument("targets", nargs="+", metavar="PATH")
+    command("remove", "--json").add_argument("targets", nargs="+", metavar="ID_OR_PATH")
+    command("list", "--json")
+    command("search", "--in", "--limit", "--json").add_argument("words", nargs="+", metavar="QUERY")
+    groups["threads"] = command("threads", "--json").add_subparsers(dest="action", metavar="ACTION")
+    command("threads list", "--json")
+    for name, *flags in (("show", "--json"), ("resume", "--in"), ("delete",), ("export",)):
+        command(f"threads {name}", *flags).add_argument("thread", metavar="ID")
+    command("doctor", "--json")
+    return root

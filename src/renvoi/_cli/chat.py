@@ -1,0 +1,85 @@
+"""A conversation in the terminal."""
+
+import sys
+from collections.abc import Iterator
+
+from .._engine import AskOptions, Engine
+from .._errors import UsageError
+from .._text.language import Lang, Wording
+from .._types import Answer
+from .screen import Screen
+
+_WELCOME = Wording(
+    "Posez une question. /sources montre les passages, /sujet X corrige le sujet, /nouveau change "
+    "de conversation, /quitter ou Ctrl-D sort.",
+    "Ask a question. /sources shows the passages, /subject X corrects the subject, /new starts "
+    "another thread, /quit or Ctrl-D leaves.",
+)
+_INTERRUPTED = Wording("Interrompu. Ctrl-D pour sortir.", "Interrupted. Ctrl-D leaves.")
+_NEW = Wording("Nouvelle conversation.", "New thread.")
+RESUME = Wording("Pour continuer : renvoi threads resume {id}", "To go on: renvoi threads resume {id}")
+
+
+class Chat:
+    def __init__(self, engine: Engine, screen: Screen, lang: Lang, options: AskOptions) -> None:
+        self._engine = engine
+        self._screen = screen
+        self._lang = lang
+        self._options = options
+        self._interactive = sys.stdin.isatty() and screen.is_terminal
+        self._last: Answer | None = None
+
+    def run(self) -> None:
+        if thread := self._options.get("thread"):
+            self._last = self._engine.thread(thread)[-1]
+            if self._interactive:
+                self._screen.answer(self._last, with_question=True)
+        self._screen.aside(_WELCOME(self._lang))
+        for line in self._typed() if self._interactive else sys.stdin:
+            if line.strip() in ("/quitter", "/quit", "/exit"):
+                break
+            try:
+                self._handle(line.strip())
+            except UsageError as error:
+                self._screen.aside(str(error), "red")
+            except KeyboardInterrupt:
+                self._screen.aside(_INTERRUPTED(self._lang))
+        if self._last:
+            self._screen.aside(RESUME(self._lang, id=self._last.thread))
+
+    def _typed(self) -> Iterator[str]:
+        from prompt_toolkit import PromptSession
+        from prompt_toolkit.history import InMemoryHistory
+
+        # The history comes from the threads, so deleting a thread deletes its questions here too.
+        recent = reversed(self._engine.threads()[:20])
+        asked = [turn.question for thread in recent for turn in self._engine.thread(thread.id)]
+        session: PromptSession[str] = PromptSession(history=InMemoryHistory(asked))
+        while True:
+            try:
+                yield session.prompt("> ")
+            except KeyboardInterrupt:
+                self._screen.aside(_INTERRUPTED(self._lang))
+            except EOFError:
+                return
+
+    def _handle(self, line: str) -> None:
+        command, _, rest = line.partition(" ")
+        if command in ("/nouveau", "/new"):
+            self._last = None
+            self._screen.aside(_NEW(self._lang))
+        elif command == "/sources" and self._last:
+            for source in self._last.sources:
+                self._screen.source(source, with_text=True)
+        elif command in ("/sujet", "/subject") and rest and self._last:
+            self._ask(self._last.question, rest)
+        elif command[:1] == "/" and command[1:].isalpha() and len(rest.split()) < 2:
+            self._screen.aside(_WELCOME(self._lang))
+        elif line:
+            self._ask(line, None)
+
+    def _ask(self, question: str, subject: str | None) -> None:
+        thread = self._last.thread if self._last else None
+        self._options.update(thread=thread, subject=subject)
+        self._last = self._engine.ask(question, **self._options)
+        self._screen.answer(self._last, with_question=not self._interactive)

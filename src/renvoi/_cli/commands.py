@@ -1,0 +1,133 @@
+"""What each command does."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from .._conversation import checked_question
+from .._engine import AskOptions, Engine
+from .._errors import NotFoundError, speaking
+from .._library.places import named
+from .._settings import load_settings
+from .._text.language import Lang, Wording, detect
+from . import indexing
+from .chat import RESUME, Chat
+from .doctor import checks
+from .export import as_markdown
+from .screen import Screen, location
+
+_NO_DOCUMENT = Wording(
+    "La bibliothèque est vide : « renvoi add DOSSIER » la remplit.",
+    'The library is empty: "renvoi add FOLDER" fills it.',
+)
+_NO_THREAD = Wording("Aucune conversation.", "No thread.")
+_NO_PASSAGE = Wording("Aucun passage trouvé. Essayez d'autres mots.", "No passage. Try other words.")
+_REMOVED = Wording("Retiré de l'index : {name}", "Dropped from the index: {name}")
+_DELETED = Wording("Conversation supprimée.", "Thread deleted.")
+_MARKS = {"ok": ("✓", "green"), "missing": ("!", "yellow"), "broken": ("✗", "red")}
+
+
+def run(arguments: Namespace) -> int:
+    settings = load_settings()
+    screen = Screen(as_json=arguments.json)
+    if arguments.command == "doctor":
+        found = list(checks(settings))
+        for check in found:
+            mark, style = _MARKS[check.status]
+            screen.record(check, f"{mark} {check.message}", style)
+        return int(any(check.status == "broken" for check in found))
+    asked = getattr(arguments, "questions", [""])[0]
+    lang = arguments.lang or detect(asked) or settings.lang
+    with speaking(lang), Engine() as engine:
+        command = getattr(_Commands(engine, screen, lang, arguments), arguments.command)
+        return command() or 0
+
+
+@dataclass
+class _Commands:
+    engine: Engine
+    screen: Screen
+    lang: Lang
+    arguments: Namespace
+
+    def ask(self) -> None:
+        questions = [checked_question(question) for question in self.arguments.questions]
+        options = self._options()
+        for number, question in enumerate(questions, 1):
+            options["subject"] = self.arguments.subject if number == len(questions) else None
+            answer = self.engine.ask(question, **options)
+            options["thread"] = answer.thread
+            self.screen.answer(answer, with_question=len(questions) > 1)
+        if not self.screen.as_json:
+            self.screen.aside(RESUME(answer.lang, id=answer.thread))
+
+    def chat(self) -> None:
+        Chat(self.engine, self.screen, self.lang, self._options()).run()
+
+    def add(self) -> int:
+        report = indexing.add(self.engine, self.arguments.targets, self.screen, self.lang)
+        self.screen.record(report, indexing.summary(report, self.lang))
+        return int(bool(report.failed))
+
+    def remove(self) -> None:
+        for target in self.arguments.targets:
+            for document in self.engine.remove(target):
+                name = location(document.url) or document.title
+                self.screen.record(document, _REMOVED(self.lang, name=name))
+
+    def list(self) -> None:
+        documents = self.engine.documents()
+        for document in documents:
+            self.screen.record(document, f"{document.id}  {location(document.url)}  {document.title}")
+        if not documents:
+            self.screen.aside(_NO_DOCUMENT(self.lang))
+
+    def search(self) -> None:
+        query, limit = " ".join(self.arguments.words), self.arguments.limit
+        sources = self.engine.search(query, within=self._within(), limit=limit)
+        for source in sources:
+            self.screen.source(source, with_text=True)
+        if not sources:
+            self.screen.aside((_NO_PASSAGE if self.engine.documents() else _NO_DOCUMENT)(self.lang))
+
+    def threads(self) -> None:
+        match self.arguments.action:
+            case "show":
+                for turn in self.engine.thread(self.arguments.thread):
+                    self.screen.answer(turn, with_question=True)
+            case "resume":
+                self.chat()
+            case "delete":
+                self.engine.delete_thread(self.arguments.thread)
+                self.screen.line(_DELETED(self.lang))
+            case "export":
+                self.screen.line(as_markdown(self.engine.thread(self.arguments.thread)))
+            case _:
+                threads = self.engine.threads()
+                for thread in threads:
+                    when = f"{datetime.fromisoformat(thread.updated).astimezone():%Y-%m-%d %H:%M}"
+                    self.screen.record(thread, f"{thread.id}  {when}  {thread.turns:>3}  {thread.title}")
+                if not threads:
+                    self.screen.aside(_NO_THREAD(self.lang))
+
+    def _options(self) -> AskOptions:
+        arguments = self.arguments
+        if arguments.thread:
+            # A wrong id is refused before the indexing, which may be long.
+            self.engine.thread(arguments.thread)
+        within = self._within()
+        return AskOptions(thread=arguments.thread, scope=arguments.scope, lang=arguments.lang, within=within)
+
+    def _within(self) -> Sequence[str] | None:
+        """Index what changed under `--in`, and give those of its paths that hold a document."""
+        paths = self.arguments.paths
+        if not paths:
+            return None
+        report = indexing.add(self.engine, paths, self.screen, self.lang)
+        if report.added or report.updated or report.removed:
+            self.screen.aside(indexing.summary(report, self.lang))
+        documents = self.engine.documents()
+        if readable := [path for path in paths if named(documents, path)]:
+            return readable
+        raise NotFoundError("nothing_readable", path=", ".join(paths))

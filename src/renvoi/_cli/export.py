@@ -1,0 +1,28 @@
+"""A thread as a Markdown document that stands alone, with the passages that it cites."""
+
+from collections.abc import Iterator
+
+from .._text.language import Wording
+from .._text.markdown import code_block, code_span, inline
+from .._types import Answer
+from .screen import describe, is_linkable, label
+
+_SOURCES = Wording("**Sources** (citations exactes)", "**Sources** (exact quotes)")
+
+
+def as_markdown(turns: list[Answer]) -> str:
+    return "\n\n".join(block for turn in turns for block in _blocks(turn))
+
+
+def _blocks(turn: Answer) -> Iterator[str]:
+    yield f"## {inline(turn.question)}"
+    if turn.followup:
+        yield inline(describe(turn.followup, turn.lang))
+    yield turn.text
+    yield from (f"> {inline(notice.message)}" for notice in turn.notices)
+    if cited := [source for source in turn.sources if source.cited]:
+        yield _SOURCES(turn.lang)
+    for source in cited:
+        link = f"<{source.url}>" if is_linkable(source.url) else source.url and code_span(source.url)
+        yield f"\\[{source.number}\\] {inline(label(source))} {link}".rstrip()
+        yield code_block(source.text)

@@ -1,0 +1,53 @@
+"""What a question asks for, as far as its wording tells."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from .._text.spelling import words, wordset
+from . import lexicon as lex
+from .request import Request
+
+Wanted = Literal["definition", "figure", "account", "fact"]
+
+_FIGURE = re.compile(
+    r"\b(?:combien|quand|quel\w* (?:\w+ ){0,2}(?:age|annee|date|prix|montant|taux|duree|delai|taille"
+    r"|hauteur|population|nombre|port|numero|heure|version|cout|tarif|valeur|superficie|vitesse)"
+    r"|how (?:many|much|long|old|big|large|far)|when|(?:what|which) (?:\w+ ){0,4}(?:year|date|size"
+    r"|number|price|port|version|value|precision|limit|length|rate))\b"
+)
+_ACCOUNT = re.compile(
+    r"\b(?:raconte|explique|decri\w+|presente|parle moi|pourquoi|comment(?! s appel)|differences?"
+    r"|tell me|explain|describe|why|how (?:do|does|can|to|is|are|should))\b"
+)
+_DEFINITION = re.compile(
+    r"\b(?:qu est ce qu|c est quoi|(?:a quoi|ca) (?:ca )?ser[tv]|que (?:fait|font|permet|signifie|veut)"
+    r"|qui (?:est|etait)|role d|parle moi d|defini|what (?:is|s|are|does|do)\b|whats|who (?:is|was)"
+    r"|purpose of|tell me about|define)"
+)
+_DEFINING_WORDS = lex.KIND_NOUNS | wordset("role permet permettent purpose used use definition")
+_LONGEST_NAME = 3
+
+
+@dataclass(frozen=True)
+class Asks:
+    """`about` holds the folded words that name what is asked about."""
+
+    wanted: Wanted
+    about: list[str]
+
+
+def asks(request: Request) -> Asks:
+    line = request.line()
+    content = [n for n in range(len(request)) if request.is_content(n)]
+    telling = [n for n in content if not lex.among(request.key(n), _DEFINING_WORDS)] or content
+    # « Quelle est la capitale du Pérou ? » and "What is the default level?" want no definition.
+    one_name = bool(telling) and telling[-1] - telling[0] < _LONGEST_NAME
+    relational = any(lex.among(request.key(n), lex.RELATIONAL_NOUNS) for n in telling[:-1])
+    bare = len(content) == len(request)
+    if one_name and not relational and (_DEFINITION.search(line) or bare):
+        return Asks("definition", words(" ".join(map(request.key, telling))))
+    about = words(" ".join(request.key(n) for n in content if request.is_specific(n)))
+    if _FIGURE.search(line):
+        return Asks("figure", about)
+    return Asks("account" if _ACCOUNT.search(line) else "fact", about)
