@@ -63,7 +63,9 @@ def language_of(question: str, earlier: Lang | None, default: Lang) -> Lang:
     """A question's own language, unless it is too short to change the thread's."""
     request = Request(question[:600])
     # An accent in a name says nothing of the asker's language.
-    plain = " ".join(t.text for n, t in enumerate(request.tokens) if t.opens_sentence or not request.is_name(n))
+    plain = " ".join(
+        t.text for n, t in enumerate(request.tokens) if t.opens_sentence or not request.is_name(n)
+    )
     own = detect(plain)
     if earlier and len(words(question)) < _SHORT_QUESTION:
         return earlier

@@ -160,7 +160,8 @@ _MESSAGES = {
         "file again.",
     ),
     "scanned_attachment": Wording(
-        "Cette pièce jointe a des pages numérisées. Enregistrez-la et ajoutez-la à part pour l'OCR.",
+        "Cette pièce jointe a des pages numérisées. Enregistrez-la et ajoutez-la à part pour "
+        "l'OCR.",
         "This attachment has scanned pages. Save it and add it on its own for OCR.",
     ),
     "store_unavailable": Wording(

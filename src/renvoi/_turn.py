@@ -147,7 +147,9 @@ class Turn:
         if not units:
             return self._abstain(remarks.NOTHING_MORE)
         # Sources are numbered in the order in which the answer cites them.
-        order = list(dict.fromkeys([*(unit.source for unit in units), *range(1, len(relevant) + 1)]))
+        order = list(
+            dict.fromkeys([*(unit.source for unit in units), *range(1, len(relevant) + 1)])
+        )
         self._sources = _numbered([relevant[number - 1].passage for number in order])
         return compose([replace(u, source=order.index(u.source) + 1) for u in units], self._lang)
 
@@ -199,7 +201,19 @@ class Turn:
 
 def _numbered(passages: list[Passage]) -> list[Source]:
     return [
-        Source(n, "document", p.document, p.title, p.url, p.page, p.lang, p.date, p.text, False, p.section)
+        Source(
+            n,
+            "document",
+            p.document,
+            p.title,
+            p.url,
+            p.page,
+            p.lang,
+            p.date,
+            p.text,
+            False,
+            p.section,
+        )
         for n, p in enumerate(passages, 1)
     ]
 

@@ -27,7 +27,9 @@ _HELP = {
     "threads show": Wording("relire une conversation", "read a thread again"),
     "threads resume": Wording("reprendre une conversation", "go on with a thread"),
     "threads delete": Wording("supprimer une conversation", "delete a thread"),
-    "threads export": Wording("l'écrire en Markdown, avec ses sources", "as Markdown, with sources"),
+    "threads export": Wording(
+        "l'écrire en Markdown, avec ses sources", "as Markdown, with sources"
+    ),
     "--in": Wording(
         "ne chercher que là, en indexant ce qui a changé (répétable)",
         "search only there, indexing what changed (repeatable)",

@@ -17,7 +17,9 @@ _WELCOME = Wording(
 )
 _INTERRUPTED = Wording("Interrompu. Ctrl-D pour sortir.", "Interrupted. Ctrl-D leaves.")
 _NEW = Wording("Nouvelle conversation.", "New thread.")
-RESUME = Wording("Pour continuer : renvoi threads resume {id}", "To go on: renvoi threads resume {id}")
+RESUME = Wording(
+    "Pour continuer : renvoi threads resume {id}", "To go on: renvoi threads resume {id}"
+)
 
 
 class Chat:
@@ -80,6 +82,6 @@ class Chat:
 
     def _ask(self, question: str, subject: str | None) -> None:
         thread = self._last.thread if self._last else None
-        self._options.update(thread=thread, subject=subject)
+        self._options.update({"thread": thread, "subject": subject})
         self._last = self._engine.ask(question, **self._options)
         self._screen.answer(self._last, with_question=not self._interactive)

@@ -22,7 +22,9 @@ _NO_DOCUMENT = Wording(
     'The library is empty: "renvoi add FOLDER" fills it.',
 )
 _NO_THREAD = Wording("Aucune conversation.", "No thread.")
-_NO_PASSAGE = Wording("Aucun passage trouvé. Essayez d'autres mots.", "No passage. Try other words.")
+_NO_PASSAGE = Wording(
+    "Aucun passage trouvé. Essayez d'autres mots.", "No passage. Try other words."
+)
 _REMOVED = Wording("Retiré de l'index : {name}", "Dropped from the index: {name}")
 _DELETED = Wording("Conversation supprimée.", "Thread deleted.")
 _MARKS = {"ok": ("✓", "green"), "missing": ("!", "yellow"), "broken": ("✗", "red")}
@@ -79,7 +81,9 @@ class _Commands:
     def list(self) -> None:
         documents = self.engine.documents()
         for document in documents:
-            self.screen.record(document, f"{document.id}  {location(document.url)}  {document.title}")
+            self.screen.record(
+                document, f"{document.id}  {location(document.url)}  {document.title}"
+            )
         if not documents:
             self.screen.aside(_NO_DOCUMENT(self.lang))
 
@@ -107,7 +111,9 @@ class _Commands:
                 threads = self.engine.threads()
                 for thread in threads:
                     when = f"{datetime.fromisoformat(thread.updated).astimezone():%Y-%m-%d %H:%M}"
-                    self.screen.record(thread, f"{thread.id}  {when}  {thread.turns:>3}  {thread.title}")
+                    self.screen.record(
+                        thread, f"{thread.id}  {when}  {thread.turns:>3}  {thread.title}"
+                    )
                 if not threads:
                     self.screen.aside(_NO_THREAD(self.lang))
 
@@ -117,7 +123,9 @@ class _Commands:
             # A wrong id is refused before the indexing, which may be long.
             self.engine.thread(arguments.thread)
         within = self._within()
-        return AskOptions(thread=arguments.thread, scope=arguments.scope, lang=arguments.lang, within=within)
+        return AskOptions(
+            thread=arguments.thread, scope=arguments.scope, lang=arguments.lang, within=within
+        )
 
     def _within(self) -> Sequence[str] | None:
         """Index what changed under `--in`, and give those of its paths that hold a document."""

@@ -62,7 +62,9 @@ def checks(settings: Settings) -> Iterator[Check]:
         yield Check("library", "broken", explain(error, settings.lang))
     yield _reranker(settings)
     complete = len(ocr.languages()) == 2
-    yield Check("ocr", "ok" if complete else "missing", (_OCR if complete else _NO_OCR)(settings.lang))
+    yield Check(
+        "ocr", "ok" if complete else "missing", (_OCR if complete else _NO_OCR)(settings.lang)
+    )
 
 
 def _library(settings: Settings) -> Iterator[Check]:

@@ -23,6 +23,8 @@ def _blocks(turn: Answer) -> Iterator[str]:
     if cited := [source for source in turn.sources if source.cited]:
         yield _SOURCES(turn.lang)
     for source in cited:
-        link = f"<{source.url}>" if is_linkable(source.url) else source.url and code_span(source.url)
+        link = (
+            f"<{source.url}>" if is_linkable(source.url) else source.url and code_span(source.url)
+        )
         yield f"\\[{source.number}\\] {inline(label(source))} {link}".rstrip()
         yield code_block(source.text)

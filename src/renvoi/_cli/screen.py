@@ -107,7 +107,7 @@ def label(source: Source) -> str:
     heading = source.section.rpartition(SECTION_SEPARATOR)[2]
     names = [source.title, "" if heading in source.title else heading]
     name = SECTION_SEPARATOR.join(shorten(name, _LONGEST_LABEL) for name in names if name)
-    return ", ".join(filter(None, (name, source.page and f"p. {source.page}", source.date)))
+    return ", ".join(filter(None, (name, f"p. {source.page}" if source.page else "", source.date)))
 
 
 def is_linkable(url: str) -> bool:

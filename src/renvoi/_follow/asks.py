@@ -11,8 +11,8 @@ from .request import Request
 Wanted = Literal["definition", "figure", "account", "fact"]
 
 _FIGURE = re.compile(
-    r"\b(?:combien|quand|quel\w* (?:\w+ ){0,2}(?:age|annee|date|prix|montant|taux|duree|delai|taille"
-    r"|hauteur|population|nombre|port|numero|heure|version|cout|tarif|valeur|superficie|vitesse)"
+    r"\b(?:combien|quand|quel\w* (?:\w+ ){0,2}(?:age|annee|date|prix|montant|taux|duree|delai"
+    r"|taille|hauteur|population|nombre|port|numero|heure|version|cout|tarif|valeur|superficie)"
     r"|how (?:many|much|long|old|big|large|far)|when|(?:what|which) (?:\w+ ){0,4}(?:year|date|size"
     r"|number|price|port|version|value|precision|limit|length|rate))\b"
 )
@@ -21,7 +21,8 @@ _ACCOUNT = re.compile(
     r"|tell me|explain|describe|why|how (?:do|does|can|to|is|are|should))\b"
 )
 _DEFINITION = re.compile(
-    r"\b(?:qu est ce qu|c est quoi|(?:a quoi|ca) (?:ca )?ser[tv]|que (?:fait|font|permet|signifie|veut)"
+    r"\b(?:qu est ce qu|c est quoi|(?:a quoi|ca) (?:ca )?ser[tv]"
+    r"|que (?:fait|font|permet|signifie|veut)"
     r"|qui (?:est|etait)|role d|parle moi d|defini|what (?:is|s|are|does|do)\b|whats|who (?:is|was)"
     r"|purpose of|tell me about|define)"
 )

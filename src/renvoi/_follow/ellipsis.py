@@ -53,7 +53,9 @@ def is_elliptical(request: Request) -> bool:
     if _CHOICE.match(line) and not {"ou", "or", "entre"}.intersection(request.keys):
         return True
     if _DEFINITION.match(line):
-        return request.keys[-2] in lex.DEFINITE and lex.among(request.keys[-1], lex.RELATIONAL_NOUNS)
+        return request.keys[-2] in lex.DEFINITE and lex.among(
+            request.keys[-1], lex.RELATIONAL_NOUNS
+        )
     if not specific:
         return not _asks_about_an_activity(request)
     # Only what is asked for is named: « Pour quel salaire ? », « C'est dangereux ? »
@@ -73,7 +75,8 @@ def _asks_about_an_activity(request: Request) -> bool:
         for n, key in enumerate(request.keys)
     )
     indefinite = any(
-        key in ("un", "une", "des", "an", "mon", "ma", "mes", "my") or (key, request.lang) == ("a", "en")
+        key in ("un", "une", "des", "an", "mon", "ma", "mes", "my")
+        or (key, request.lang) == ("a", "en")
         for n, key in enumerate(request.keys)
         if lex.among(request.key(n + 1), lex.KIND_NOUNS) or telling
     )

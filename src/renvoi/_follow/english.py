@@ -19,11 +19,13 @@ _IMPERSONAL = re.compile(
     "|".join(
         (
             r"@ (?:\w+ ){0,3}(?:rain|snow|freez|hail)\w*\b",
-            r"\b(?:time|day|date|year) is @|@ (?:be |s |is )?(?:sunny|cold|hot|warm|dark|windy) in\b",
+            r"\b(?:time|day|date|year) is @",
+            r"@ (?:be |s |is )?(?:sunny|cold|hot|warm|dark|windy) in\b",
             r"(?:\b(?:is|was) @|@ (?:is|s|was|be)) (?:\w+ ){1,3}(?:to (?!use$)\w+ \w|that \w)",
             r"\bis @ (?:better|ok|okay|safe|legal|healthy|bad|normal|rude) to (?!use\b|run\b)\w",
             r"@ (?:takes?|costs?|means?) (?:\w+ ){0,2}(?:to \w|for .* to|when \w|if \w)",
-            r"@ (?:worth \w+ing \w|like (?:to|in)\b|called when\b)|\bhow far is @ (?:from|to) .* \w",
+            r"@ (?:worth \w+ing \w|like (?:to|in)\b|called when\b)",
+            r"\bhow far is @ (?:from|to) .* \w",
         )
     )
 )

@@ -32,11 +32,13 @@ _IMPERSONAL = re.compile(
             r"@ y avoir|@ (?:peut|doit|va) y ",
             r"@ (?:(?:ne|n|me|te|nous|vous|lui|leur|en|m) )*(?:fau\w+|fall\w+|suffi\w+|s agi\w+"
             r"|pleu\w+|neige\w*|gele|vau\w+ mieux|parait|semble que?|arrive que?|convient de?"
-            r"|(?:se passe|s est passe)\w*|existe\w* (?:un|une|des|d|plusieurs)|manque|reste combien"
+            r"|(?:se passe|s est passe)\w*|existe\w* (?:un|une|des|d|plusieurs)|manque"
+            r"|reste combien"
             r"|va (?:pleuvoir|neiger|falloir|faire (?:beau|chaud|froid))|(?:te|vous) plait)\b",
             r"\b(?:fau\w+|fall\w+|suffi\w+|agi\w+|pleu\w+|neige\w*|gele|convient|se pass\w+"
             r"|se produit|advient|qu arrive|que reste|en est) (?:t )?@",
-            r"\b(?:vau\w+ @ mieux|est @ (?:passe|arrive)|va t @ (?:pleuvoir|neiger|falloir|se passer)"
+            r"\b(?:vau\w+ @ mieux|est @ (?:passe|arrive)"
+            r"|va t @ (?:pleuvoir|neiger|falloir|se passer)"
             r"|a t @ (?:plu|neige|fallu)|(?:arrive t|semble t|se peut|se fait) @ que?)\b",
             r"\b(?:exist\w+|reste|manque) (?:t )?@ (?:encore )?(?:un|une|des|d|de|du|plusieurs)\b",
             r"\bcombien d\w? .*(?:existe|reste) t @",
@@ -180,8 +182,12 @@ def _is_clitic(request: Request, index: int) -> bool:
     if key == "y":
         there_is = after in ("a", "avait", "aura", "aurait", "avoir", "en", "eut", "compris")
         idiom = before == "s" and after.startswith("pren")
-        return not idiom and (not there_is or before in ("qui", "on", "elle") or request.is_specific(index - 1))
-    if key == "en" and re.match(r"est il d|(?:savoir|apprendre|dire) \w+ sur", request.line(index + 1)):
+        return not idiom and (
+            not there_is or before in ("qui", "on", "elle") or request.is_specific(index - 1)
+        )
+    if key == "en" and re.match(
+        r"est il d|(?:savoir|apprendre|dire) \w+ sur", request.line(index + 1)
+    ):
         return False
     if request.at(index).hyphened:
         return request.at(index).text.lower() != "là"

@@ -6,7 +6,9 @@ from typing import Literal
 from .._text.spelling import wordset
 from .request import Request
 
-Intent = Literal["greeting", "thanks", "farewell", "overview", "shorter", "rewrite", "more", "search"]
+Intent = Literal[
+    "greeting", "thanks", "farewell", "overview", "shorter", "rewrite", "more", "search"
+]
 SMALL_TALK: tuple[Intent, ...] = ("greeting", "thanks", "farewell")
 REWORK: tuple[Intent, ...] = ("shorter", "rewrite", "more")
 
@@ -25,11 +27,11 @@ _SMALL_TALK: dict[Intent, re.Pattern[str]] = {
     ),
 }
 _PLEASANTRIES = wordset("""
-    a aide all alors and answer au avec be beaucoup bien bon c ca cela clair clear comment encore est
-    et exactement explication explications fois for help helpful helps i infiniment info infos j ai
-    je l la le later les lot m mille monde much pour precisions que renvoi reponse reponses s so soon
-    t ta te tes that the there this toi ton tous tout tres utile very voila votre vous was you your
-    today ces cette aidee everyone it again now many d oui yes non no
+    a aide all alors and answer au avec be beaucoup bien bon c ca cela clair clear comment encore
+    est et exactement explication explications fois for help helpful helps i infiniment info infos j
+    ai je l la le later les lot m mille monde much pour precisions que renvoi reponse reponses s so
+    soon t ta te tes that the there this toi ton tous tout tres utile very voila votre vous was you
+    your today ces cette aidee everyone it again now many d oui yes non no
 """)
 
 _DOCUMENT = (
@@ -52,7 +54,8 @@ _OVERVIEW = re.compile(
 _REWORK: dict[Intent, re.Pattern[str]] = {
     "rewrite": re.compile(
         r"\b(?:tradui\w+|translate|en (?:anglais|francais)|in (?:english|french)|reformule\w*"
-        r"|simplifie\w*|simplement|plus simple|rephrase|reword|simplify|simpler|simply|simple terms)\b"
+        r"|simplifie\w*|simplement|plus simple|rephrase|reword|simplify|simpler"
+        r"|simply|simple terms)\b"
     ),
     "shorter": re.compile(
         r"\b(?:plus (?:court|bref|concis)\w*|raccourci\w+|resume\w*|en bref|une (?:seule )?phrase"
@@ -83,8 +86,8 @@ def intent_of(request: Request) -> Intent:
     if _OVERVIEW.fullmatch(line):
         return "overview"
     for intent, pattern in _REWORK.items():
-        rest = Request(pattern.sub("", line), request.lang)
-        own = (key for n, key in enumerate(rest.keys) if rest.is_content(n))
+        left = Request(pattern.sub("", line), request.lang)
+        own = (key for n, key in enumerate(left.keys) if left.is_content(n))
         if pattern.search(line) and _ABOUT_THE_ANSWER.issuperset(own):
             return intent
     return "search"

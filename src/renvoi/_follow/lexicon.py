@@ -75,8 +75,8 @@ RELATIONAL_NOUNS = wordset("""
     adresse age alternative architecte architecture argument auteur avantage avenir benefice besoin
     bilan budget but capacite capitale caracteristique cas cause chef chiffre climat condition
     configuration consequence contenu contrainte cout createur critere danger date defaut definition
-    delai demarche detail devise difference dimension directeur distance document documentation
-    dose dossier drapeau duree economie effet effectif emplacement equivalent erreur etape etymologie
+    delai demarche detail devise difference dimension directeur distance document documentation dose
+    dossier drapeau duree economie effet effectif emplacement equivalent erreur etape etymologie
     exception exemple explication fin fonctionnalite fonctionnement fondateur forme frais gagnant
     habitant hauteur histoire horaire impact inconvenient ingredient installation interet
     justificatif langue largeur licence lien limite liste longueur maire marche mode monnaie montant
@@ -85,13 +85,13 @@ RELATIONAL_NOUNS = wordset("""
     raison realisateur record regle remede repertoire responsable resultat risque role salaire
     sanction score sens signification solution sortie source statut suite sujet superficie surface
     symptome syntaxe taille tarif taux temps total traitement type usage utilite vainqueur valeur
-    variante version vitesse
-    address advantage alternative architect area argument author benefit capacity capital case catch climate complexity
-    con consequence cost creator currency deadline default depth difference director disadvantage dose downside
-    drawback duration economy effect error example feature fee flag founder goal height history
-    length license limit limitation location meaning name number origin outcome output parameter
-    people price pro problem purpose rate reason requirement risk result return rule schedule side
-    signature size speed status step symptom syntax time treatment use value weight width winner
+    variante version vitesse address advantage alternative architect area argument author benefit
+    capacity capital case catch climate complexity con consequence cost creator currency deadline
+    default depth difference director disadvantage dose downside drawback duration economy effect
+    error example feature fee flag founder goal height history length license limit limitation
+    location meaning name number origin outcome output parameter people price pro problem purpose
+    rate reason requirement risk result return rule schedule side signature size speed status step
+    symptom syntax time treatment use value weight width winner
 """)
 # Verbs, adjectives and adverbs that fit any subject.
 LIGHT_WORDS = wordset("""
@@ -100,20 +100,19 @@ LIGHT_WORDS = wordset("""
     configurer continue continuer coute coutent cree creer davantage demain dernier derniere
     desactiver activer desinstaller deuxieme developpe developper difficile dire dirige disponible
     dure ensuite environ essentiel exact exacte existe existent facile fiable fini fois fonctionne
-    fonctionnent general grand grande gratuit grave hier important importante installer jamais
-    legal loin longtemps maintenant marche marchent maximal maximale maximum meilleur meilleure mieux
+    fonctionnent general grand grande gratuit grave hier important importante installer jamais legal
+    loin longtemps maintenant marche marchent maximal maximale maximum meilleur meilleure mieux
     minimal minimale minimum moins moyen moyenne necessaire normal obligatoire officiel officielle
     passe payant permet permettent petit peu plupart possible pratique precedent precedente precis
     precisement precise preciser premier premiere prend presente principal principale principaux
-    prochain rapide recent requis seul seulement simple sinon situe souvent suivant suivante sur tard
-    tot toujours troisieme trop trouve trouvent utile utilise utilisent utiliser vaut vient viennent
-    vite voir vrai vraiment
-    actually available bad best better big called come current currently different difficult
-    earlier easy elaborate else ever expensive far fast first free further get go good happen
-    happened important install instead last later long main make maximum minimum need needed
-    new next now official often old possible previous provide really require required right safe
-    same second simple slow still support supported sure take thing third today tomorrow true
-    typical used useful usual usually way work yesterday yet
+    prochain rapide recent requis seul seulement simple sinon situe souvent suivant suivante sur
+    tard tot toujours troisieme trop trouve trouvent utile utilise utilisent utiliser vaut vient
+    viennent vite voir vrai vraiment actually available bad best better big called come current
+    currently different difficult earlier easy elaborate else ever expensive far fast first free
+    further get go good happen happened important install instead last later long main make maximum
+    minimum need needed new next now official often old possible previous provide really require
+    required right safe same second simple slow still support supported sure take thing third today
+    tomorrow true typical used useful usual usually way work yesterday yet
 """)
 GENERIC = KIND_NOUNS | RELATIONAL_NOUNS | LIGHT_WORDS
 
@@ -121,7 +120,9 @@ ORDINALS = wordset("""
     premier premiere deuxieme second seconde troisieme quatrieme dernier derniere autre first third
     fourth last other former latter
 """)
-LIST_NOUNS = wordset("point option solution cas methode exemple element item one case method example")
+LIST_NOUNS = wordset(
+    "point option solution cas methode exemple element item one case method example"
+)
 
 
 def among(word: str, nouns: frozenset[str]) -> bool:

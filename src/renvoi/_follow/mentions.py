@@ -11,7 +11,16 @@ from .request import Request
 
 _JOINERS = lex.OF | wordset("sans sur")
 _NAME_PARTICLES = lex.OF | wordset("van von der la le l")
-_ARTICLES = {"le": "le ", "la": "la ", "les": "les ", "l": "l'", "du": "le ", "au": "le ", "aux": "les ", "the": "the "}
+_ARTICLES = {
+    "le": "le ",
+    "la": "la ",
+    "les": "les ",
+    "l": "l'",
+    "du": "le ",
+    "au": "le ",
+    "aux": "les ",
+    "the": "the ",
+}
 _ANSWER_READ = 700
 _LONGEST_SUBJECT = 100
 
@@ -54,7 +63,9 @@ def mentions(request: Request) -> list[Mention]:
     index = 0
     while index < len(request):
         if request.is_specific(index):
-            mention, index = _name(request, index) if request.is_name(index) else _noun(request, index)
+            mention, index = (
+                _name(request, index) if request.is_name(index) else _noun(request, index)
+            )
             found.append(mention)
         else:
             index += 1
@@ -140,5 +151,7 @@ def _mention(request: Request, start: int, end: int, *, kind: str, is_name: bool
         kind=kind,
         setting=request.key(opener) in lex.LOCATIVE and not article and not about,
         asked=not is_name and request.key(start - 1) in lex.WHICH,
-        article=_ARTICLES.get(request.key(start - 1), "") if request.lang == "fr" or not kind or not is_name else "",
+        article=_ARTICLES.get(request.key(start - 1), "")
+        if request.lang == "fr" or not kind or not is_name
+        else "",
     )

@@ -21,7 +21,9 @@ def with_subject(request: Request, pointer: Pointer | None, subject: Mention) ->
     start = request.at(opener_length(request)).start
     if pointer is None or (request.lang == "fr" and pointer.kind not in ("noun", "latter")):
         return f"{subject.text} : {request.text[start:]}"
-    head = request.text[min(start, request.at(pointer.start).start) : request.at(pointer.start).start]
+    head = request.text[
+        min(start, request.at(pointer.start).start) : request.at(pointer.start).start
+    ]
     tail = request.text[request.at(pointer.end - 1).end :]
     if pointer.kind == "possessive":
         return f"{head}{subject.text}'s {request.written(pointer.start + 1, pointer.end)}{tail}"

@@ -8,7 +8,9 @@ from .._text.spelling import fold, wordset
 from . import lexicon as lex
 
 _LETTERS = r"[\w\u0300-\u036f]"
-_TIED_PRONOUN = r"(?:t|ils?|elles?|on|je|tu|nous|vous|ce|moi|toi|lui|leur|les?|la|là|la\u0300|en|y|m)"
+_TIED_PRONOUN = (
+    r"(?:t|ils?|elles?|on|je|tu|nous|vous|ce|moi|toi|lui|leur|les?|la|là|la\u0300|en|y|m)"
+)
 _TOKEN = re.compile(
     rf"aujourd['’]hui|[/.]?{_LETTERS}++"
     rf"(?:(?:[./]|[-‑](?!{_TIED_PRONOUN}(?!{_LETTERS}))){_LETTERS}++)*+(?:\+\+|#|\(\))?",
@@ -101,8 +103,12 @@ class Request:
         following = self.at(index + 1)
         orders = following.hyphened or (following.key in lex.DETERMINERS | {"a", "me", "moi"})
         common = token.key in ANY_FUNCTION_WORD or lex.among(token.key, lex.GENERIC)
-        return is_content(token.key, self.lang) and not common and (
-            not orders or following.after_pause or (self.lang == "fr" and following.key == "a")
+        return (
+            is_content(token.key, self.lang)
+            and not common
+            and (
+                not orders or following.after_pause or (self.lang == "fr" and following.key == "a")
+            )
         )
 
     def is_specific(self, index: int) -> bool:

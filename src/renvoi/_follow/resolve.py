@@ -43,7 +43,9 @@ def readings(
         past = parse(exchange.question, lang)
         if intent_of(past) not in SMALL_TALK:
             found = [] if exchange.settled else _readings(past, topic, lang)
-            topic = advance(topic, past, exchange, found[0].followup if found else exchange.followup)
+            topic = advance(
+                topic, past, exchange, found[0].followup if found else exchange.followup
+            )
     request = parse(text, lang)
     if subject is None:
         return _readings(request, topic, lang) or [Reading(text, asks(request))]
@@ -92,4 +94,6 @@ def _reading(word: str | None, subject: Mention, query: str, said: Exchange, lan
     parsed = Request(subject.text, lang)
     telling = " ".join(key for index, key in enumerate(parsed.keys) if parsed.is_specific(index))
     context = f"{said.question[:_LONGEST_READ]} {said.answer[:_LONGEST_READ]}"
-    return Reading(query, asks(parse(query, lang)), followup, tuple(words(telling or subject.text)), context)
+    return Reading(
+        query, asks(parse(query, lang)), followup, tuple(words(telling or subject.text)), context
+    )

@@ -8,7 +8,7 @@ from .._passage import Passage
 from .._search import Candidates
 from .._text.language import Lang
 from .._text.spelling import words
-from .._text.terms import coverage, keywords
+from .._text.terms import coverage
 from .respell import respell
 from .scorers import Scorer
 

@@ -9,14 +9,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from .._text.language import ANY_FUNCTION_WORD, Lang, is_content
-from .._text.spelling import WORD, fold, unaccent
+from .._text.spelling import WORD, fold, unaccent, wordset
 
 _SMALL_WORDS = {
     fold(word): word
-    for word in "ça déjà été être était étaient même très après âge année où côté coûte créé".split()
+    for word in wordset(
+        "ça déjà été être était étaient même très après âge année où côté coûte créé"
+    )
 }
 _PREPOSITION_A = re.compile(
-    r"(?:^|(?<=: )|(?<=sert )|(?<=jusqu'))a\b|\ba(?= (?:qui|quoi|quel\w*|la|l'|partir|jour|\w+er\b))",
+    r"(?:^|(?<=: )|(?<=sert )|(?<=jusqu'))a\b"
+    r"|\ba(?= (?:qui|quoi|quel\w*|la|l'|partir|jour|\w+er\b))",
     re.IGNORECASE,
 )
 _VERB_A = re.compile(r"\b(?:y|qui|il|elle|on) $", re.IGNORECASE)
@@ -30,7 +33,11 @@ def respell(query: str, texts: Iterable[str], lang: Lang) -> str:
 
     def respelt(found: re.Match[str]) -> str:
         word, key = found[0], fold(found[0])
-        if key == "ou" and found.start() and not re.search(r"(?:[:,'] ?|et )$", bare[: found.start()]):
+        if (
+            key == "ou"
+            and found.start()
+            and not re.search(r"(?:[:,'] ?|et )$", bare[: found.start()])
+        ):
             return word
         if key in _SMALL_WORDS and lang == "fr":
             return _cased_like(word, _SMALL_WORDS[key])
@@ -43,7 +50,11 @@ def respell(query: str, texts: Iterable[str], lang: Lang) -> str:
 
     def preposition(found: re.Match[str]) -> str:
         is_verb = _VERB_A.search(found.string[: found.start()]) or lang != "fr"
-        return found[0] if is_verb or found.string[found.end() :][:1] == "-" else _cased_like(found[0], "à")
+        return (
+            found[0]
+            if is_verb or found.string[found.end() :][:1] == "-"
+            else _cased_like(found[0], "à")
+        )
 
     return _PREPOSITION_A.sub(preposition, WORD.sub(respelt, bare))
 

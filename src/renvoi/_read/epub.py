@@ -27,7 +27,9 @@ def read(data: bytes, outline: Outline) -> None:
         scrambled = [] if locked is False else _values(locked, "CipherReference", "URI")
         items = {item.get("id"): item for item in package.iter("{*}item")}
         for name in dict.fromkeys(_values(package, "itemref", "idref")):
-            path = posixpath.join(posixpath.dirname(package_path), unquote(items[name].attrib["href"]))
+            path = posixpath.join(
+                posixpath.dirname(package_path), unquote(items[name].attrib["href"])
+            )
             path = posixpath.normpath(path)
             if path in map(unquote, scrambled):
                 raise ReadError("encrypted_file")

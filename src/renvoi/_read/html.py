@@ -17,7 +17,8 @@ from .tables import add_table
 _HEADINGS = wordset("h1 h2 h3 h4 h5 h6")
 _BLOCKS = _HEADINGS | wordset("""
     address article aside blockquote body caption center dd details div dl dt fieldset figcaption
-    figure footer form header hr li main ol p pre section summary table tbody td tfoot th thead tr ul
+    figure footer form header hr li main ol p pre section summary table tbody td tfoot th thead tr
+    ul
 """)
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")

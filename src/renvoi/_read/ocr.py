@@ -32,7 +32,9 @@ def read_page(pdf: bytes, number: int, langs: list[str]) -> Outline:
     outline = Outline()
     outline.page = number
     # Tesseract keeps the lines of the page, and sometimes sets them apart in mid-sentence.
-    add_text(re.sub(r"(?<=\w)(-?)\n+(?=[a-zà-ÿ])", lambda cut: "" if cut[1] else " ", text), outline)
+    add_text(
+        re.sub(r"(?<=\w)(-?)\n+(?=[a-zà-ÿ])", lambda cut: "" if cut[1] else " ", text), outline
+    )
     outline.close()
     return outline
 

@@ -19,7 +19,9 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _TITLE_LEVEL = 9
 
 
-def add_table(outline: Outline, grid: Iterable[Sequence[str]], *, header: bool | None = None) -> None:
+def add_table(
+    outline: Outline, grid: Iterable[Sequence[str]], *, header: bool | None = None
+) -> None:
     """Add a table. `header` says whether it has column names, when the format knows."""
     rows = _filled(grid)
     sample = " ".join(" ".join(row.values()) for row in rows[:20])

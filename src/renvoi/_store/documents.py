@@ -121,4 +121,6 @@ class DocumentTable:
 
     def unfinished_additions(self, owner: str) -> list[str]:
         with self._database.reading() as db:
-            return [url for (url,) in db.execute("SELECT url FROM additions WHERE owner=?", [owner])]
+            return [
+                url for (url,) in db.execute("SELECT url FROM additions WHERE owner=?", [owner])
+            ]

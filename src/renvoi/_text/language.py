@@ -13,14 +13,14 @@ FUNCTION_WORDS: dict[Lang, frozenset[str]] = {
     "fr": wordset("""
         a afin ai aient ainsi alors apres as au aucun aucune aupres aussi autre autres aux avaient
         avais avait avant avec avez avoir avons c ca ce ceci cela celle celles celui ces cet cette
-        ceux chaque chez ci combien comme comment contre d dans de deja depuis des devant doit doivent dois
-        donc dont du elle elles en encore entre es est et etaient etait ete etes etre eu eux faire
-        fais faisait fait faut font furent fut il ils j je jusqu jusque l la laquelle le lequel les
-        lesquelles lesquels leur leurs lors lorsqu lorsque lui m ma mais me meme mes moi mon n ne ni
-        non nos notre nous on ont ou oui par parmi pas pendant peut peuvent peux plus pour pourquoi
-        pourrais pourrait pourriez pouvez puis qu quand que quel quelle quelles quels qui quoi s sa
-        sans se selon sera serait seront ses si soit sommes son sont sous suis sur t ta te tes toi
-        ton tous tout toute toutes tres tu un une vers vos votre vous y
+        ceux chaque chez ci combien comme comment contre d dans de deja depuis des devant doit
+        doivent dois donc dont du elle elles en encore entre es est et etaient etait ete etes etre
+        eu eux faire fais faisait fait faut font furent fut il ils j je jusqu jusque l la laquelle
+        le lequel les lesquelles lesquels leur leurs lors lorsqu lorsque lui m ma mais me meme mes
+        moi mon n ne ni non nos notre nous on ont ou oui par parmi pas pendant peut peuvent peux
+        plus pour pourquoi pourrais pourrait pourriez pouvez puis qu quand que quel quelle quelles
+        quels qui quoi s sa sans se selon sera serait seront ses si soit sommes son sont sous suis
+        sur t ta te tes toi ton tous tout toute toutes tres tu un une vers vos votre vous y
     """),
     "en": wordset("""
         a about after again all also am an and any are as at be because been before being between

@@ -12,7 +12,15 @@ from .units import Unit, context_of, units_of
 
 _MOST_SENTENCES = 5
 _FULL_SENTENCE = range(40, 320)
-_INTRODUCTIONS = ("resume", "abstract", "introduction", "presentation", "summary", "overview", "objet")
+_INTRODUCTIONS = (
+    "resume",
+    "abstract",
+    "introduction",
+    "presentation",
+    "summary",
+    "overview",
+    "objet",
+)
 _BOILERPLATE = {"copyright", "copies", "droits", "licence", "license", "permission", "isbn"}
 
 
@@ -51,7 +59,10 @@ def _representative(passages: list[Passage]) -> list[list[Unit]]:
         if unit != opening or unit.passage != opening.passage:
             best.setdefault(_chapter(unit.passage) if sectioned else id(unit), unit)
     rest = list(best.values())[: _MOST_SENTENCES - 1]
-    return [[opening], *([unit] for unit in sorted(rest, key=lambda u: (u.passage.position, u.start)))]
+    return [
+        [opening],
+        *([unit] for unit in sorted(rest, key=lambda u: (u.passage.position, u.start))),
+    ]
 
 
 def _telling(text: str) -> set[str]:
@@ -70,4 +81,6 @@ def _introduces(passage: Passage) -> bool:
 
 
 def _chapter(passage: Passage) -> str:
-    return next((name for name in passage.section.split(SECTION_SEPARATOR) if name != passage.title), "")
+    return next(
+        (name for name in passage.section.split(SECTION_SEPARATOR) if name != passage.title), ""
+    )

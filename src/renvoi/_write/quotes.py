@@ -24,9 +24,14 @@ _OPEN_QUESTION = re.compile(
 
 
 def pick(
-    query: str, ranked: list[Ranked], scorer: Scorer, *, said: Collection[str] = (), brief: bool = False
+    query: str,
+    ranked: list[Ranked],
+    scorer: Scorer,
+    *,
+    said: Collection[str] = (),
+    brief: bool = False,
 ) -> list[Unit]:
-    """The units to quote, from passages numbered as they are ranked, in no answer already `said`."""
+    """The units to quote, from passages numbered by rank, that are in no answer already `said`."""
     by_source = {
         number: units_of(entry.passage, number)
         for number, entry in enumerate(ranked[: None if said else _PASSAGES_READ], 1)

@@ -10,8 +10,9 @@ _LONGEST_ITEM = 260
 _LONGEST_UNIT = 560
 _LONGEST_TERM = 170
 _LEANS_BACK = re.compile(
-    r"(?:\w+, )?(?:C['’]est|Ils?(?! (?:y|faut|existe|suffit|s['’]agit|est \w+ d))|Elles?|Ce(?:t|tte|s|la|ci|lui-ci|lle-ci)?"
-    r"|Son|Sa|Ses|Leurs?|Mais|Sinon|Ainsi|Donc|Puis|Ensuite|It(?! is \w+ (?:to|that))|Its|They|Their"
+    r"(?:\w+, )?(?:C['’]est|Ils?(?! (?:y|faut|existe|suffit|s['’]agit|est \w+ d))|Elles?"
+    r"|Ce(?:t|tte|s|la|ci|lui-ci|lle-ci)?|Son|Sa|Ses|Leurs?|Mais|Sinon|Ainsi|Donc|Puis|Ensuite"
+    r"|It(?! is \w+ (?:to|that))|Its|They|Their"
     r"|He|She|His|Her|This|These|That|Those|Such|But|Otherwise|Then|Instead)\b(?!-)",
     re.IGNORECASE,
 )
@@ -81,7 +82,9 @@ def context_of(unit: Unit, units: list[Unit]) -> list[Unit]:
 
 def is_lead_in(unit: Unit) -> bool:
     """Whether a unit only announces what follows: it ends in a colon, or reads like a title."""
-    title = unit.kind == "text" and len(unit.text) < 60 and not re.search(r"[.!…»”)]$|: |\d", unit.text)
+    title = (
+        unit.kind == "text" and len(unit.text) < 60 and not re.search(r"[.!…»”)]$|: |\d", unit.text)
+    )
     return unit.kind in ("text", "item") and (unit.text.endswith((":", "?")) or title)
 
 

@@ -1,0 +1,33 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from renvoi import Engine
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_settings(monkeypatch, tmp_path):
+    """Keep the developer's library and language out of the tests. The model's cache is shared."""
+    for name in os.environ:
+        if name.startswith("RENVOI_") and name not in ("RENVOI_CACHE", "RENVOI_RERANKER"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("RENVOI_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("RENVOI_LANG", "fr")
+
+
+@pytest.fixture
+def engine(tmp_path):
+    with Engine(home=tmp_path / "home", web=False) as engine:
+        yield engine
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """An empty folder for documents."""
+    path = tmp_path / "documents"
+    path.mkdir()
+    return path
