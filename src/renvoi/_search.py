@@ -16,6 +16,8 @@ _CANDIDATES = 20
 _MOST_WORDS = 48
 _HOME_DOCUMENTS = 2
 _OPENINGS = 4
+_DEFINING_VERBS = ("est un", "est une", "est le", "is a", "is an", "is the")
+_DEFINING_QUESTIONS = ("ce que", "ce qu", "ce qu un", "what is", "what is a")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,11 @@ class LibrarySearch:
     def candidates(self, reading: Reading, lang: Lang, at_least: int = 0) -> Candidates:
         count = max(_CANDIDATES, at_least)
         phrases = _phrases(reading.query, lang)
+        if reading.asks.wanted == "definition":
+            # A word that is on every page is best found by the way that it gets defined.
+            about = reading.asks.about
+            phrases += [(*about, *verb.split()) for verb in _DEFINING_VERBS]
+            phrases += [(*question.split(), *about) for question in _DEFINING_QUESTIONS]
         lists = [self._search(phrases, count)]
         on_subject: list[str] = []
         if reading.subject:
@@ -45,8 +52,8 @@ class LibrarySearch:
             on_subject = _documents(named) + home
             nearby = self._search(phrases, count, within=home) if home else []
             lists = [named, nearby, lists[0][: count // 4] if named else lists[0]]
-        about = list(reading.subject) or reading.asks.about
-        openings = self._search(phrases, _OPENINGS, opening=about) if about else []
+        named_words = list(reading.subject) or reading.asks.about
+        openings = self._search(phrases, _OPENINGS, opening=named_words) if named_words else []
         found = _interleaved([*lists, openings])[:count]
         if len(found) < count:
             # A small library is read whole: a reworded question shares no word with its answer.

@@ -141,9 +141,8 @@ class Turn:
             return self._abstain(remarks.NOTHING_FOUND)
         yield self._begin("write")
         said = [exchange.answer for exchange in self._conversation.past] * (self._intent == "more")
-        units = pick(
-            ranking.query, relevant, self._scorer, said=said, brief=self._intent == "shorter"
-        )
+        brief = self._intent == "shorter"
+        units = pick(ranking, relevant, self._scorer, self._lang, said=said, brief=brief)
         if not units:
             return self._abstain(remarks.NOTHING_MORE)
         # Sources are numbered in the order in which the answer cites them.

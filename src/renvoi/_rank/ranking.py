@@ -9,6 +9,7 @@ from .._search import Candidates
 from .._text.language import Lang
 from .._text.spelling import words
 from .._text.terms import coverage
+from .definitions import defines, devotion
 from .respell import respell
 from .scorers import Scorer
 
@@ -16,6 +17,9 @@ from .scorers import Scorer
 _RELEVANT = -3.0
 _WORTH_SHOWING = 5.0
 _LEXICAL_LEAD = 1.0
+_DEVOTED = 2.0
+_DEFINES = 1.0
+_OTHER_LANGUAGE = 0.7
 _SUBJECT_ELSEWHERE_IN_DOCUMENT = 2.0
 _SUBJECT_ABSENT = 8.0
 _LIKELIER_READING = 2.5
@@ -54,6 +58,9 @@ def rank(reading: Reading, candidates: Candidates, scorer: Scorer, lang: Lang) -
         zip(passages, texts, scorer.score(query, texts), strict=True)
     ):
         score += _LEXICAL_LEAD / (1 + place / 3)
+        score -= _OTHER_LANGUAGE * (passage.lang not in (lang, None))
+        if reading.asks.wanted == "definition":
+            score += _as_definition(passage, reading.asks.about)
         if reading.subject:
             missing = 1 - coverage(list(reading.subject), text, passage.lang or lang)
             elsewhere = passage.document in candidates.on_subject
@@ -63,6 +70,11 @@ def rank(reading: Reading, candidates: Candidates, scorer: Scorer, lang: Lang) -
         ranked.append(Ranked(passage, score))
     ranked.sort(key=lambda entry: -entry.score)
     return Ranking(reading, query, _without_duplicates(ranked))
+
+
+def _as_definition(passage: Passage, about: list[str]) -> float:
+    blocks = (passage.text[start:end] for kind, start, end in passage.parts if kind == "text")
+    return _DEVOTED * devotion(passage, about) + _DEFINES * any(defines(b, about) for b in blocks)
 
 
 def best_of(rankings: list[Ranking]) -> Ranking:

@@ -1,93 +1,65 @@
 """Pick the few sentences that answer a question."""
 
-import re
 from collections.abc import Collection
 
-from .._rank.ranking import Ranked, are_alike
+from .._rank.ranking import Ranked, Ranking, are_alike
 from .._rank.scorers import Scorer
-from .._text.spelling import fold, words
+from .._text.language import Lang
+from .._text.spelling import words
 from .compose import fits
-from .units import Unit, context_of, is_lead_in, units_of
+from .units import Unit, context_of, dangles, is_label, units_of
+from .worth import Weighed, weigh
 
 _PASSAGES_READ = 4
-_MOST_PICKS = 4
+_MOST_PICKS = 3
 # In the reranker's logits.
-_PASSAGE_SHARE = 0.5
 _NEARLY_AS_GOOD = 2.0
-_OPENING_BONUS = 0.7
-
-# Questions that one sentence seldom settles.
-_OPEN_QUESTION = re.compile(
-    r"\b(?:raconte|explique|decri|presente|parle.moi|pourquoi|comment(?! s.appel)|resume|tell me"
-    r"|explain|describe|why|how (?:do|does|can|to|is|are|should))"
-)
+# In characters: an answer reads on past its best sentence until it is this long.
+_ENOUGH = {"definition": 200, "account": 450, "figure": 100, "fact": 100}
 
 
 def pick(
-    query: str,
-    ranked: list[Ranked],
+    ranking: Ranking,
+    relevant: list[Ranked],
     scorer: Scorer,
+    lang: Lang,
     *,
     said: Collection[str] = (),
     brief: bool = False,
 ) -> list[Unit]:
     """The units to quote, from passages numbered by rank, that are in no answer already `said`."""
-    by_source = {
-        number: units_of(entry.passage, number)
-        for number, entry in enumerate(ranked[: None if said else _PASSAGES_READ], 1)
-    }
-    scored = _scored(query, ranked, by_source, scorer)
-    scored = [(score, unit) for score, unit in scored if not _was_said(unit, said)]
-    chosen: list[Unit] = []
-    for score, unit in scored[: 1 if brief else _MOST_PICKS]:
-        if score < scored[0][0] - _NEARLY_AS_GOOD:
-            break
-        if not _repeats(unit, chosen):
-            chosen = _with_context(chosen, unit, by_source[unit.source])
-    if chosen and not brief and _OPEN_QUESTION.search(fold(query)):
-        chosen = _continued(chosen, by_source[chosen[0].source], said)
-    return chosen
-
-
-def _scored(
-    query: str, ranked: list[Ranked], by_source: dict[int, list[Unit]], scorer: Scorer
-) -> list[tuple[float, Unit]]:
-    pairs = [(unit, units) for units in by_source.values() for unit in units if unit.kind != "term"]
-    # A lead-in with nothing after it says nothing.
-    pairs = [pair for pair in pairs if not _dangles(*pair)] or pairs
-    scores = scorer.score(query, [_as_read(*pair) for pair in pairs])
-    scored = []
-    for (unit, units), score in zip(pairs, scores, strict=True):
-        opens = unit == next(other for other in units if other.kind != "term")
-        blended = (1 - _PASSAGE_SHARE) * score + _PASSAGE_SHARE * ranked[unit.source - 1].score
-        scored.append((blended + _OPENING_BONUS * opens, unit))
-    return sorted(scored, key=lambda pair: -pair[0])
+    read = relevant if said else relevant[:_PASSAGES_READ]
+    sources = [(entry, units_of(entry.passage, number)) for number, entry in enumerate(read, 1)]
+    weighed = [one for one in weigh(ranking, sources, scorer, lang) if not _was_said(one.unit, said)]
+    if not weighed:
+        return []
+    best, *others = weighed
+    chosen = _with_context([], best.unit, best.neighbours, said)
+    if brief:
+        return chosen
+    wanted = "account" if said else ranking.reading.asks.wanted
+    # A thing has one definition, and a second would only repeat the first.
+    for other in others[: 1 if wanted == "definition" else _MOST_PICKS - 1]:
+        if other.worth >= best.worth - _NEARLY_AS_GOOD and not _repeats(other.unit, chosen):
+            chosen = _with_context(chosen, other.unit, other.neighbours, said)
+    return _continued(chosen, best, _ENOUGH[wanted], said)
 
 
 def _was_said(unit: Unit, answers: Collection[str]) -> bool:
     line = " ".join(words(unit.text))
-    return any(line in " ".join(words(answer)) for answer in answers)
-
-
-def _dangles(unit: Unit, units: list[Unit]) -> bool:
-    return unit == units[-1] and unit.text.endswith(":")
-
-
-def _as_read(unit: Unit, units: list[Unit]) -> str:
-    """A unit with what a reader of the page would know on reaching it."""
-    label = units[0].text if units[0].kind == "term" else unit.passage.heading.rpartition(" › ")[2]
-    following = units[units.index(unit) + 1 :][:1] if is_lead_in(unit) else []
-    return " ".join([f"{label}.", unit.text, *(other.text[:200] for other in following)])
+    return unit.kind != "term" and any(line in " ".join(words(answer)) for answer in answers)
 
 
 def _repeats(unit: Unit, chosen: list[Unit]) -> bool:
     own = set(words(unit.text))
-    return any(other != unit and are_alike(own, set(words(other.text))) for other in chosen)
+    return any(are_alike(own, set(words(other.text))) for other in chosen)
 
 
-def _with_context(chosen: list[Unit], unit: Unit, units: list[Unit]) -> list[Unit]:
+def _with_context(
+    chosen: list[Unit], unit: Unit, units: list[Unit], said: Collection[str]
+) -> list[Unit]:
     """Add a unit and as much of its context as fits. Only the first may go without any."""
-    context = context_of(unit, units)
+    context = [other for other in context_of(unit, units) if not _was_said(other, said)]
     if chosen and not fits([*chosen, unit, *context[:1]]):
         return chosen
     chosen = [*chosen, unit]
@@ -98,12 +70,18 @@ def _with_context(chosen: list[Unit], unit: Unit, units: list[Unit]) -> list[Uni
     return chosen
 
 
-def _continued(chosen: list[Unit], units: list[Unit], said: Collection[str]) -> list[Unit]:
-    """Go on reading after the best sentence, while there is room."""
-    for unit in units[units.index(chosen[0]) + 1 :][:3]:
-        if _was_said(unit, said) or _dangles(unit, units):
+def _continued(chosen: list[Unit], best: Weighed, enough: int, said: Collection[str]) -> list[Unit]:
+    """Go on reading after the best sentence, while the answer is short."""
+    units = best.neighbours
+    for unit in units[units.index(best.unit) + 1 :]:
+        # Another paragraph, row or item is on another point, which only an account wants.
+        goes_on = unit.block == best.unit.block or (
+            enough == _ENOUGH["account"] and best.unit.kind != "row"
+        )
+        stops = _was_said(unit, said) or dangles(unit, units) or is_label(unit)
+        if stops or not goes_on or not fits(chosen, enough):
             break
-        chosen = _with_context(chosen, unit, units)
+        chosen = _with_context(chosen, unit, units, said)
         if unit not in chosen:
             break
     return chosen

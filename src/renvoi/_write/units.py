@@ -9,6 +9,9 @@ from .._text.sentences import sentences
 _LONGEST_ITEM = 260
 _LONGEST_UNIT = 560
 _LONGEST_TERM = 170
+_LONGEST_LABEL = 80
+_SHORT_SENTENCE = 40
+_SENTENCE_END = re.compile(r"[.!?…:;](?:\s?[»”)\"])*$")
 _LEANS_BACK = re.compile(
     r"(?:\w+, )?(?:C['’]est|Ils?(?! (?:y|faut|existe|suffit|s['’]agit|est \w+ d))|Elles?"
     r"|Ce(?:t|tte|s|la|ci|lui-ci|lle-ci)?|Son|Sa|Ses|Leurs?|Mais|Sinon|Ainsi|Donc|Puis|Ensuite"
@@ -74,18 +77,46 @@ def context_of(unit: Unit, units: list[Unit]) -> list[Unit]:
     if unit.kind == "item":
         opening = [other for other in before if other.block == unit.block][:1]
         lead = [other for other in before if other.kind != "item"][-1:]
-        needed += opening + [other for other in lead if other.text.endswith(":")]
-    elif before and (unit.kind == "code" or _LEANS_BACK.match(unit.text)):
-        needed += [other for other in before[-1:] if other.kind == "text"]
+        return needed + opening + [other for other in lead if other.text.endswith(":")]
+    for other in reversed(before[-2:]):
+        if other.kind != "text" or not _leans_on(unit, other):
+            break
+        needed.append(other)
+        if len(other.text) > _SHORT_SENTENCE * 3:
+            break
+        unit = other
     return needed
 
 
 def is_lead_in(unit: Unit) -> bool:
-    """Whether a unit only announces what follows: it ends in a colon, or reads like a title."""
-    title = (
-        unit.kind == "text" and len(unit.text) < 60 and not re.search(r"[.!…»”)]$|: |\d", unit.text)
-    )
-    return unit.kind in ("text", "item") and (unit.text.endswith((":", "?")) or title)
+    """Whether a unit only announces what follows."""
+    return unit.kind in ("text", "item") and unit.text.endswith((":", "?"))
+
+
+def is_label(unit: Unit) -> bool:
+    """Whether a unit is a short line of its own, not a sentence: a title, or a field of a form."""
+    alone = (unit.start, unit.end) == unit.passage.parts[unit.block][1:]
+    short = len(unit.text) < _LONGEST_LABEL
+    return unit.kind == "text" and alone and short and not _SENTENCE_END.search(unit.text)
+
+
+def is_title(unit: Unit, units: list[Unit]) -> bool:
+    """Whether a unit is a label that only names what comes after it."""
+    after = units[units.index(unit) + 1 :][:1]
+    states = re.search(r": |\d", unit.text)
+    return is_label(unit) and not states and any(not is_label(other) for other in after)
+
+
+def dangles(unit: Unit, units: list[Unit]) -> bool:
+    """Whether a unit announces something that is not in its passage."""
+    return unit == units[-1] and unit.text.endswith(":")
+
+
+def _leans_on(unit: Unit, previous: Unit) -> bool:
+    if is_label(previous):
+        return is_label(unit) and ": " not in unit.text and ": " not in previous.text
+    short = len(unit.text) < _SHORT_SENTENCE and unit.block == previous.block
+    return unit.kind == "code" or short or bool(_LEANS_BACK.match(unit.text))
 
 
 def _introduced(after: list[Unit]) -> list[Unit]:

@@ -1,0 +1,52 @@
+"""Signs that a text says what something is. The reranker only sees that it speaks of it."""
+
+import re
+from collections.abc import Sequence
+
+from .._follow import lexicon as lex
+from .._passage import SECTION_SEPARATOR, Passage
+from .._text.language import ANY_FUNCTION_WORD
+from .._text.spelling import words
+
+_SUBTITLE = re.compile(r" [—–-] | ?: |, ")
+_ASIDE = re.compile(r"\([^()]*\)|, [^,]{1,80},")
+_IS_A = re.compile(r"(?:est|sont|etait|fut|is|are|was) (?:une?|des|les?|la|l|an?|the)\b")
+_DOES = re.compile(
+    r"(?:permet|ser[tv]|designe|consiste|fournit|offre|a pour|provides?|implements?|allows?|lets"
+    r"|offers?|defines?|refers?|means|(?:is|are) used)"
+)
+_LONGEST_NAME_TAIL = 2
+
+
+def devotion(passage: Passage, about: Sequence[str]) -> float:
+    """From 0 to 1, how exactly a heading that the passage opens names this and nothing else."""
+    wanted = _singulars(about)
+    names = (_SUBTITLE.split(name)[0] for name in passage.opens.split(SECTION_SEPARATOR))
+    named = (_singulars(_naming(words(name))) for name in names)
+    return max((len(wanted) / len(own) for own in named if own >= wanted and own), default=0.0)
+
+
+def defines(sentence: str, about: Sequence[str]) -> bool:
+    """Whether a sentence goes « Le démon anacron est un… » or "The heapq module provides…"."""
+    own = words(_ASIDE.sub(" ", sentence[:300]))
+    wanted = _singulars(about)
+    for end in range(1, min(len(own), len(about) + 7)):
+        subject, rest = _naming(own[:end]), " ".join(own[end : end + 3])
+        if _singulars(subject[: len(wanted)]) != wanted:
+            continue
+        tail = len(subject) - len(wanted)
+        if (tail <= _LONGEST_NAME_TAIL and _IS_A.match(rest)) or (not tail and _DOES.match(rest)):
+            return True
+    return False
+
+
+def _naming(folded: Sequence[str]) -> list[str]:
+    return [
+        word
+        for word in folded
+        if not (word in ANY_FUNCTION_WORD or word.isdigit() or lex.among(word, lex.KIND_NOUNS))
+    ]
+
+
+def _singulars(folded: Sequence[str]) -> set[str]:
+    return {word.removesuffix("s") for word in _naming(folded) or folded}
