@@ -3,31 +3,44 @@
 import csv
 import io
 import re
-from collections import Counter
-from itertools import islice
 
 from .._text.spelling import clean
-from .files import decode
+from .files import text_of
+from .limits import MAX_CHARACTERS
 from .outline import Outline
 from .tables import add_table
 
 # In order of preference: a French file has as many decimal commas as separators.
 _SEPARATORS = "\t;|,"
-_EXCEL_HINT = re.compile(r'\A"?sep=(.)"?\n', re.IGNORECASE)
-_SAMPLE_ROWS = 200
+_EXCEL_HINT = re.compile(r'\A\s*+"?sep=(.)"?[;,\t]*+\n', re.IGNORECASE)
+# What keeps Excel from dropping the zero of a postcode.
+_EXCEL_TEXT = re.compile(r'="([^"]*)"')
+_QUOTED = re.compile(r'(?<![^\n\t;|, ])"[^"]*+(?:""[^"]*+)*+"')
+_DECIMAL = re.compile(r"[-+]?[\d ]++,\d++\W*+")
+_COMMA_IN_A_VALUE = re.compile(r"(?<=\d),(?=\d)|, ")
+_SAMPLE = 100_000
 
 
 def read(data: bytes, outline: Outline) -> None:
-    text = clean(decode(data))
+    text = clean(text_of(data))
     if hint := _EXCEL_HINT.match(text):
         text, separator = text[hint.end() :], hint[1]
     else:
-        separator = max(_SEPARATORS, key=lambda candidate: _regularity(text, candidate))
-    add_table(outline, csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
+        separator = _separator(text[:_SAMPLE])
+    # The module has no other way to accept a long cell than this setting of the whole process.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    add_table(outline, (list(map(_unguarded, row)) for row in rows) if '="' in text else rows)
 
 
-def _regularity(text: str, separator: str) -> int:
-    """How many rows have the usual width. `csv.Sniffer` is misled by a title above the header."""
-    rows = csv.reader(io.StringIO(text[:100_000]), delimiter=separator, skipinitialspace=True)
-    widths = Counter(len(row) for row in islice(rows, _SAMPLE_ROWS) if len(row) > 1)
-    return max(widths.values(), default=0)
+def _separator(sample: str) -> str:
+    """The one on most lines. `csv.Sniffer` is misled by a title and by decimal commas."""
+    lines = [line for line in _QUOTED.sub("x", sample).split("\n") if not _DECIMAL.fullmatch(line)]
+    # A comma that may belong to a number or to a sentence counts for half.
+    lines += [_COMMA_IN_A_VALUE.sub("", line) for line in lines]
+    return max(_SEPARATORS, key=lambda separator: sum(separator in line for line in lines))
+
+
+def _unguarded(cell: str) -> str:
+    guarded = _EXCEL_TEXT.fullmatch(cell)
+    return guarded[1] if guarded else cell

@@ -1,17 +1,21 @@
 """From bytes to text, or to an archive that is safe to unpack."""
 
 import io
+import re
 import zipfile
 
 import chardet
+from lxml import etree
 
 from .._errors import ReadError
-from .limits import MAX_UNPACKED_MB
+from .limits import MAX_CHARACTERS, MAX_TAGS, MAX_UNPACKED_MB, check
 
 # The encodings of French and English text. With more to choose from, short files are misread.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # Office wraps an encrypted document in its older container, around a stream of this name.
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
+_MARKUP = re.compile(rb"[\s\0\xbb\xbf\xef\xfe\xff]*+<")
+_CHUNK = 1 << 20
 
 
 def decode(data: bytes) -> str:
@@ -21,15 +25,38 @@ def decode(data: bytes) -> str:
     return data.decode(encoding, errors="replace")
 
 
-def checked_archive(data: bytes) -> io.BytesIO:
+def text_of(data: bytes) -> str:
+    """A file that is all text, and whose length is therefore known before any work is done."""
+    text = decode(data)
+    check(len(text), MAX_CHARACTERS, "characters")
+    return text
+
+
+def checked_archive(data: bytes, max_tags: int = MAX_TAGS) -> io.BytesIO:
     if not data.startswith(b"PK") and _ENCRYPTED_STREAM in data:
         raise ReadError("encrypted_file")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
-        if sum(member.file_size for member in members) > MAX_UNPACKED_MB * 10**6:
-            raise ReadError("file_too_large", limit=f"{MAX_UNPACKED_MB} MB unzipped")
+        check(sum(member.file_size for member in members) // 10**6, MAX_UNPACKED_MB, "MB unzipped")
+        if any(member.flag_bits & 1 for member in members):
+            raise ReadError("encrypted_file")
+        tags = 0
+        for member in members:
+            # Read in chunks, a member that understates its size fails before it fills the memory.
+            with archive.open(member) as stream:
+                chunk = stream.read(_CHUNK)
+                is_markup = _MARKUP.match(chunk)
+                while chunk:
+                    tags += chunk.count(b"<") if is_markup else 0
+                    check(tags, max_tags, "tags")
+                    chunk = stream.read(_CHUNK)
         manifest = "META-INF/manifest.xml"
-        locked = manifest in archive.namelist() and b":encryption-data" in archive.read(manifest)
-        if locked or any(member.flag_bits & 1 for member in members):
+        if manifest in archive.namelist() and b":encryption-data" in archive.read(manifest):
             raise ReadError("encrypted_file")
     return io.BytesIO(data)
+
+
+def xml_member(archive: zipfile.ZipFile, name: str) -> etree._Element:
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    with archive.open(name) as stream:
+        return etree.parse(stream, parser).getroot()

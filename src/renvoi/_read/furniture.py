@@ -6,10 +6,11 @@ from lxml.html import HtmlElement
 
 from .._text.spelling import wordset
 
-_NEVER_TEXT = wordset("""
-    script style noscript template svg iframe object canvas audio video button select textarea
-    dialog nav
+INERT = wordset("title script style template")
+_NEVER_TEXT = INERT | wordset("""
+    noscript svg iframe object canvas audio video select textarea dialog nav
 """)
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ROLES = wordset("navigation banner contentinfo search menu menubar dialog")
 _NAMES = re.compile(
     r"(?:(?:site|page|main|top|doc|mw|skip)[-_]?)?"
@@ -17,6 +18,8 @@ _NAMES = re.compile(
     r"|cookies?(?:[-_]\w+)?|headerlink|editsection|sphinxsidebar|pagination|share|pied-?de-?page)",
     re.IGNORECASE,
 )
+# These also name content: a restaurant's menu, a policy on cookies.
+_AMBIGUOUS_NAMES = re.compile(r"menu|cookies?|share|banner", re.IGNORECASE)
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _MENU_LINKS = 3
 _MENU_LINK_SHARE = 0.9
@@ -25,13 +28,13 @@ _MENU_LINK_SHARE = 0.9
 def main_content(page: HtmlElement) -> HtmlElement:
     """The part of a page worth reading, with its furniture taken out."""
     mains = page.xpath("//main | //*[@role='main']")
-    root: HtmlElement = mains[0] if len(mains) == 1 else page.body
+    root: HtmlElement = mains[0] if len(mains) == 1 else page
     total = _size(root)
     pending = list(root)
     while pending:
         element = pending.pop()
         if _is_furniture(element, total):
-            element.drop_tree()
+            element.clear(keep_tail=True)
         else:
             pending.extend(element if element.tag != "pre" else ())
     return root
@@ -41,19 +44,45 @@ def _is_furniture(element: HtmlElement, total: int) -> bool:
     tag, attributes = element.tag, element.attrib
     if tag in _NEVER_TEXT or (tag in ("ul", "ol") and _is_menu(element)):
         return True
-    if tag == "footer" or (tag == "header" and not element.xpath(".//h1 | .//h2")):
-        return not element.xpath("ancestor::blockquote | ancestor::figure")
+    if tag == "button":
+        # The questions of a FAQ are often buttons, which unfold their answers.
+        asks = element.text_content().rstrip().endswith("?")
+        return not asks and next(element.iterancestors(*_HEADINGS), None) is None
+    if tag in ("header", "footer"):
+        return _frames_the_page(element)
     if not attributes:
         return False
-    if "hidden" in attributes or _HIDDEN.search(attributes.get("style", "")):
-        return True
-    if attributes.get("role") in _ROLES:
+    if attributes.get("role") in _ROLES or _is_hidden(element):
         return True
     names = [*attributes.get("class", "").split(), attributes.get("id", "")]
-    if not any(map(_NAMES.fullmatch, names)):
+    hints = [name for name in names if _NAMES.fullmatch(name)]
+    if not hints or tag in ("section", "dt", *_HEADINGS):
         return False
-    # A name is only a hint: a section may be about cookies, and a wrapper be called `menu`.
-    return tag not in ("section", "dt", "h1", "h2", "h3", "h4") and 2 * _size(element) < total
+    if all(map(_AMBIGUOUS_NAMES.fullmatch, hints)) and not _has(element, "a", "button", "input"):
+        return False
+    # A name is only a hint: the wrapper of the whole page may be called `menu`.
+    return 2 * _size(element) < total
+
+
+def _frames_the_page(element: HtmlElement) -> bool:
+    """An article's own header holds its title and its lead, and a footer may hold its notes."""
+    if element.tag == "header":
+        owners = element.iterancestors("article", "section", "main")
+        return not _has(element, "h1", "h2") and next(owners, None) is None
+    owners = element.iterancestors("blockquote", "figure")
+    notes = element.xpath("descendant-or-self::*[@*[contains(., 'footnote')]]")
+    return not notes and next(owners, None) is None
+
+
+def _is_hidden(element: HtmlElement) -> bool:
+    """Folded panels and closed tabs are hidden too, but only until a click."""
+    hidden = "hidden" in element.attrib or _HIDDEN.search(element.get("style", ""))
+    folded = element.get("hidden") == "until-found" or element.get("role") in ("tabpanel", "region")
+    return bool(hidden) and not folded
+
+
+def _has(element: HtmlElement, *tags: str) -> bool:
+    return next(element.iter(*tags), None) is not None
 
 
 def _is_menu(element: HtmlElement) -> bool:

@@ -209,7 +209,7 @@ class _Writer:
             return text
         end = sentences(text)[0][1]
         whole = _BROKEN_WORD.sub(self._mend, f"{blocks[-1].text}\n{text[:end]}")
-        self._outline.rewrite_last(whole)
+        self._outline.rewrite(-1, whole)
         return text[end:]
 
 

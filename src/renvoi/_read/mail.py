@@ -1,8 +1,11 @@
 """Mail messages and their attachments."""
 
+import codecs
 import email
 import email.policy
-from collections.abc import Callable
+import mimetypes
+import re
+from collections.abc import Callable, Iterator
 from email.message import EmailMessage, MIMEPart
 
 from .._errors import ReadError
@@ -21,45 +24,85 @@ _HEADERS = {
     "cc": Wording("Copie : {value}", "Cc: {value}"),
     "subject": Wording("Objet : {value}", "Subject: {value}"),
 }
+# Mailers put these labels on any Western text.
+_VAGUE_CHARSETS = ("us-ascii", "iso-8859-1", "unknown-8bit")
+_QUOTE_MARKS = re.compile(r"^(?:> ?)++", re.MULTILINE)
 
 
 def read(data: bytes, outline: Outline, read_attachment: AttachmentReader) -> None:
+    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
     message: EmailMessage = email.message_from_bytes(data, policy=email.policy.default)
-    if message.get_content_subtype() in ("encrypted", "pkcs7-mime"):
+    if not message.keys():
+        raise ReadError("broken_file", cause="no mail header")
+    if message.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
         raise ReadError("encrypted_file")
     outline.title = str(message["subject"] or "")
     if sent := getattr(message["date"], "datetime", None):
         outline.date = sent.date().isoformat()
-    if (body := message.get_body(("html", "plain"))) is not None:
-        text = body.get_content() if body.get_content_charset() else decode(_bytes(body) or b" ")
-        if body.get_content_subtype() == "html":
-            add_page(parse(text), outline, anchors=False)
-        else:
-            add_text(text, outline)
-        outline.close()
+    parts = list(_parts(message))
+    for part in filter(_is_body, parts):
+        _add_body(part, outline)
     lang = detect(" ".join(block.text for block in outline.blocks[:9])) or "fr"
     fields = [label(lang, value=message[name]) for name, label in _HEADERS.items() if message[name]]
     outline.add("row", " ; ".join(fields + [f"Date : {outline.date}"] * bool(outline.date)))
-    for part in message.iter_attachments():
-        forwarded = part.get_content_type() == "message/rfc822"
-        name = part.get_filename() or ("message.eml" if forwarded else "")
-        try:
-            content = part.get_content().as_bytes() if forwarded else _bytes(part)
-            if attachment := read_attachment(name, content):
-                _attach(name, attachment, outline)
-        except ReadError as error:
-            outline.failed_attachments.append((name, error))
+    for part in parts:
+        if not _is_body(part):
+            _add_attachment(part, outline, read_attachment)
+
+
+def _parts(part: MIMEPart) -> Iterator[MIMEPart]:
+    """The texts and files of a message, with one version of what comes in several."""
+    if part.get_content_maintype() != "multipart":
+        yield part
+        return
+    versions = [list(_parts(child)) for child in part.iter_parts()]
+    if part.get_content_subtype() == "alternative":
+        # The richest comes last. An invitation puts its calendar entry there.
+        versions = [version for version in versions if any(map(_is_body, version))][-1:]
+    for version in versions:
+        yield from version
+
+
+def _is_body(part: MIMEPart) -> bool:
+    attached = part.is_attachment() or part.get_filename()
+    return part.get_content_type() in ("text/plain", "text/html") and not attached
+
+
+def _add_body(part: MIMEPart, outline: Outline) -> None:
+    vague = part.get_content_charset("us-ascii") in _VAGUE_CHARSETS
+    text = decode(_bytes(part) or b" ") if vague else part.get_content()
+    if part.get_content_subtype() == "html":
+        add_page(parse(text), outline, anchors=False)
+    else:
+        add_text(_QUOTE_MARKS.sub("", text), outline)
+    outline.close()
+
+
+def _add_attachment(part: MIMEPart, outline: Outline, read_attachment: AttachmentReader) -> None:
+    kind = part.get_content_type()
+    name = part.get_filename() or f"message{mimetypes.guess_extension(kind) or ''}"
+    try:
+        if kind == "message/rfc822":
+            name = name.removesuffix(".eml") + ".eml"
+            attachment = read_attachment(name, part.get_content().as_bytes())
+        else:
+            attachment = read_attachment(name, _bytes(part))
+    except ReadError as error:
+        outline.failed_attachments.append((name, error))
+        return
+    if attachment is None:
+        return
+    for block in attachment.blocks:
+        outline.heading(1, name, keep_if_empty=False)
+        for level, heading in enumerate(block.place.headings, 2):
+            outline.heading(level, heading, keep_if_empty=False)
+        with outline.describing(block.place.term, ""):
+            outline.add(block.kind, block.text)
+    outline.failed_attachments += attachment.failed_attachments
+    if attachment.scanned_pages:
+        outline.failed_attachments.append((name, ReadError("scanned_attachment")))
 
 
 def _bytes(part: MIMEPart) -> bytes:
     payload = part.get_payload(decode=True)
     return payload if isinstance(payload, bytes) else b""
-
-
-def _attach(name: str, attachment: Outline, outline: Outline) -> None:
-    for block in attachment.blocks:
-        outline.heading(1, " › ".join((name, *block.place.headings[-1:])))
-        outline.add(block.kind, block.text)
-    outline.failed_attachments += attachment.failed_attachments
-    if attachment.scanned_pages:
-        raise ReadError("scanned_attachment")

@@ -7,28 +7,36 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 
 from .._text.spelling import clean
-from .files import decode
-from .html import add_markup
+from .files import text_of
+from .html import add_content, parse
 from .limits import MAX_MARKUP_DEPTH
 from .outline import Outline
 
-_FRONT_MATTER = re.compile(r"\A---\n(\w+:.*?\n)---\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A\s*+--- *+\n([\w-]+:.*?\n)--- *+(?:\n|\Z)", re.DOTALL)
 _TITLE = re.compile(r"^title: *[\"']?(.+?)[\"']?$", re.MULTILINE)
+_NOTE = re.compile(r"^\[\^([\w-]++)\]: *+", re.MULTILINE)
+_CALL = re.compile(r"\[\^([\w-]++)\]")
 
 
 def read(data: bytes, outline: Outline) -> None:
-    text = clean(decode(data))
+    text = clean(text_of(data))
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
         if title := _TITLE.search(front[1]):
             outline.title = title[1]
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_MARKUP_DEPTH}).enable("table")
-    tokens = parser.parse(text)
+    tokens = parser.parse(_with_notes_as_paragraphs(text))
     seen: Counter[str] = Counter()
     for opening, content in pairwise(tokens):
         if opening.type == "heading_open":
             slug = re.sub(r"[^\w -]", "", content.content.lower()).replace(" ", "-")
             opening.attrSet("id", f"{slug}-{seen[slug]}" if seen[slug] else slug)
             seen[slug] += 1
-    add_markup(parser.renderer.render(tokens, parser.options, {}), outline, anchors=True)
+    add_content(parse(parser.renderer.render(tokens, parser.options, {})), outline, anchors=True)
     outline.name_after_first_heading()
+
+
+def _with_notes_as_paragraphs(text: str) -> str:
+    """CommonMark has no notes, and would take a short one for the address of a link."""
+    labels = set(_NOTE.findall(text))
+    return _CALL.sub(lambda call: "" if call[1] in labels else call[0], _NOTE.sub("\n", text))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .._errors import ReadError
 from .._passage import BlockKind
 from .._text.spelling import WORD, clean, one_line, shorten
-from .limits import MAX_CHARACTERS
+from .limits import MAX_BLOCKS, MAX_CHARACTERS, check
 
 _LONGEST_HEADING = 200
 
@@ -44,6 +44,7 @@ class Outline:
         self.blocks: list[Block] = []
         self.scanned_pages: list[int] = []
         self.failed_attachments: list[tuple[str, ReadError]] = []
+        self.cells = 0
         self._headings: list[_Heading] = []
         self._terms: list[tuple[str, str]] = []
         self._characters = 0
@@ -83,14 +84,14 @@ class Outline:
         if not WORD.search(text):
             return
         self._characters += len(text)
-        if self._characters > MAX_CHARACTERS:
-            raise ReadError("file_too_large", limit=f"{MAX_CHARACTERS // 10**6} M text")
+        check(self._characters, MAX_CHARACTERS, "characters")
+        check(len(self.blocks) + 1, MAX_BLOCKS, "paragraphs")
         if self._headings:
             self._headings[-1].still_empty = False
         self.blocks.append(Block(kind, text, self._place()))
 
-    def rewrite_last(self, text: str) -> None:
-        self.blocks[-1] = self.blocks[-1]._replace(text=one_line(text))
+    def rewrite(self, index: int, text: str) -> None:
+        self.blocks[index] = self.blocks[index]._replace(text=one_line(text))
 
     def name_after_first_heading(self) -> None:
         """Take as title the heading that opens the document, if all the rest is under it."""

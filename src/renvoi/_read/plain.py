@@ -2,24 +2,31 @@
 
 import re
 import textwrap
+from itertools import groupby
 
 from .._passage import BlockKind
 from .._text.spelling import clean
-from .files import decode
+from .files import text_of
 from .outline import Outline
+from .tables import add_table
 
-BULLET = re.compile(r"\s*+(?:[-*•◦▪‣–—●■\uf0a7\uf0b7]\s++|(?=\d{1,2}[.)]\s))")
+# A number stays with its item, which others may refer to by it.
+BULLET = re.compile(
+    r"\s*+(?:[-*–—]\s++|[•◦▪‣●■○➢►✓\uf0a7\uf0b7\uf0d8\uf0fc]\s*+"
+    r"|(?=\d{1,2}[.)](?:\s|[A-ZÉ][a-zé’'])))"
+)
 
 _BLANK_LINE = re.compile(r"\n(?:[^\S\n]*+\n)++")
 _UNDERLINE = re.compile(r"\s*+([=~-])\1{2,}+\s*+")
 _HASH_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
+_TABLE_RULE = re.compile(r"[ :|]*+-[-+ :|]*+")
 _FIELD = re.compile(r"[^\s:][^:]{0,30}: ")
 # Lines of these lengths were most likely ended by an editor's margin, not by their author.
 _WRAPPED = range(55, 121)
 
 
 def read(data: bytes, outline: Outline) -> None:
-    add_text(decode(data), outline)
+    add_text(text_of(data), outline)
     outline.name_after_first_heading()
 
 
@@ -27,7 +34,10 @@ def add_text(text: str, outline: Outline) -> None:
     introduced = False
     for paragraph in _BLANK_LINE.split(clean(text)):
         lines = [line for line in paragraph.split("\n") if line.strip()]
-        if len(lines) > 1 and (underline := _UNDERLINE.fullmatch(lines[1])):
+        if len(lines) > 2 and lines[0] == lines[2] and _UNDERLINE.fullmatch(lines[0]):
+            outline.heading(1, lines[1])
+            lines = lines[3:]
+        elif len(lines) > 1 and (underline := _UNDERLINE.fullmatch(lines[1])):
             outline.heading("=-~".index(underline[1]) + 1, lines[0])
             lines = lines[2:]
         elif lines and (heading := _HASH_HEADING.fullmatch(lines[0])):
@@ -37,8 +47,30 @@ def add_text(text: str, outline: Outline) -> None:
         if lines and introduced and indented and not BULLET.match(lines[0]):
             outline.add("code", textwrap.dedent("\n".join(lines)))
         else:
-            _add_lines(lines, outline)
+            _add_prose_and_tables(lines, outline)
         introduced = paragraph.rstrip().endswith(":")
+
+
+def _cell_separator(line: str) -> str:
+    """A spreadsheet saved or pasted as text has tabs, and a drawn table has bars."""
+    if line.lstrip().startswith("|") and line.count("|") > 2:
+        return "|"
+    return "\t" if "\t" in line.strip() and not BULLET.match(line) else ""
+
+
+def _add_prose_and_tables(lines: list[str], outline: Outline) -> None:
+    prose: list[str] = []
+    for separator, group in groupby(lines, _cell_separator):
+        run = list(group)
+        # Tabs that only line text up come in uneven numbers.
+        if separator and len(run) > 1 and len({line.count(separator) for line in run}) == 1:
+            _add_lines(prose, outline)
+            prose = []
+            rows = (line.split(separator) for line in run if not _TABLE_RULE.fullmatch(line))
+            add_table(outline, rows)
+        else:
+            prose += run
+    _add_lines(prose, outline)
 
 
 def _add_lines(lines: list[str], outline: Outline) -> None:

@@ -1,103 +1,114 @@
 """Turn a grid into rows that read alone, each cell with its column's name."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from .._errors import ReadError
 from .._text.language import detect
 from .._text.spelling import one_line
-from .limits import MAX_CELLS
+from .headers import Row, figures, is_remark, shape
+from .limits import MAX_CELLS, MAX_CHARACTERS, check
 from .outline import Outline
 
-# The filled cells of a row, by column.
-_Row = dict[int, str]
+# Below any heading of the document.
+_TITLE_LEVEL = 99
+_DEFAULT_SHEET_NAME = re.compile(r"(?:sheet|feuil(?:le)?) ?\d*", re.IGNORECASE)
 
-_FIGURE = re.compile(r"[-+−(€$£ ]*+\d[\d\s.,/:-]*+\D{0,8}")
-_YEAR = re.compile(r"(?:19|20)\d\d")
-# Below a table's own title, which is under any heading of the document.
-_TITLE_LEVEL = 9
+
+class Merges:
+    """Repeats a merged cell on each row that it covers, so that the row reads alone."""
+
+    def __init__(self) -> None:
+        self._held: dict[int, tuple[str, int]] = {}
+
+    def hold(self, column: int, text: str, last_row: int) -> None:
+        self._held[column] = text, last_row
+
+    def over(self, row: int) -> Row:
+        self._held = {column: held for column, held in self._held.items() if held[1] >= row}
+        return {column: text for column, (text, _) in self._held.items()}
+
+
+def add_sheet(outline: Outline, name: str, grid: Iterable[Row]) -> None:
+    if not _DEFAULT_SHEET_NAME.fullmatch(name):
+        outline.heading(1, name, keep_if_empty=False)
+    add_table(outline, grid)
+    outline.close()
 
 
 def add_table(
-    outline: Outline, grid: Iterable[Sequence[str]], *, header: bool | None = None
+    outline: Outline, grid: Iterable[Sequence[str] | Row], *, header: bool | None = None
 ) -> None:
     """Add a table. `header` says whether it has column names, when the format knows."""
-    rows = _filled(grid)
+    rows = _filled(grid, outline)
     sample = " ".join(" ".join(row.values()) for row in rows[:20])
     colon, semicolon = (": ", "; ") if detect(sample) == "en" else (" : ", " ; ")
     for table in _split(rows):
-        titles, names, body = _shape(table, header)
+        titles, names, body = shape(table, header)
         for title in titles:
-            outline.add("text", " ".join(title.values()))
-        if titles:
-            outline.heading(_TITLE_LEVEL, " ".join(titles[0].values()))
+            outline.add("text", _unnamed(title, colon, semicolon))
+        if titles and len(titles[0]) == 1:
+            outline.heading(_TITLE_LEVEL, *titles[0].values(), keep_if_empty=False)
+        labels = {column: name.rstrip(" :") + colon for column, name in names.items()}
+        first = min(names, default=0)
         for row in body:
-            if not names and len(row) == 2:
-                label, value = row.values()
-                outline.add("row", label.rstrip(" :") + colon + value)
+            if not names or (len(row) == 1 and first in row and is_remark(row[first])):
+                outline.add("row", _unnamed(row, colon, semicolon))
             elif row != names:
-                cells = (names[n] + colon + cell if n in names else cell for n, cell in row.items())
+                cells = (labels.get(column, "") + cell for column, cell in row.items())
                 outline.add("row", semicolon.join(cells))
         outline.close(_TITLE_LEVEL)
 
 
-def _filled(grid: Iterable[Sequence[str]]) -> list[_Row]:
-    rows: list[_Row] = []
-    cells = 0
+def _unnamed(row: Row, colon: str, semicolon: str) -> str:
+    if len(row) == 2:
+        label, value = row.values()
+        return label.rstrip(" :") + colon + value
+    return semicolon.join(row.values())
+
+
+def _filled(grid: Iterable[Sequence[str] | Row], outline: Outline) -> list[Row]:
+    """The rows with their empty cells left out, and one empty row for each gap."""
+    rows: list[Row] = []
+    characters = 0
     for line in grid:
-        cells += len(line) or 1
-        if cells > MAX_CELLS:
-            raise ReadError("file_too_large", limit=f"{MAX_CELLS // 10**6} M cells")
-        row = {n: text for n, cell in enumerate(line) if cell and (text := one_line(cell))}
+        cells = sorted(line.items()) if isinstance(line, dict) else enumerate(line)
+        row = {column: cell for column, cell in cells if cell}
+        # A CSV file pays nothing for its empty cells; a merge that repeats one does.
+        outline.cells += len(line if isinstance(line, dict) else row)
+        characters += sum(map(len, row.values()))
+        check(outline.cells, MAX_CELLS, "cells")
+        check(characters, MAX_CHARACTERS, "characters")
         if row or (rows and rows[-1]):
             rows.append(row)
+    # Tidying is the slow part, so it waits until the table is known to be within the limits.
+    for index, row in enumerate(rows):
+        rows[index] = {column: text for column, cell in row.items() if (text := one_line(cell))}
     return rows
 
 
-def _split(rows: list[_Row]) -> list[list[_Row]]:
+def _split(rows: list[Row]) -> Iterator[list[Row]]:
     """Empty rows mean nothing, unless names come next in the columns that held figures."""
-    tables: list[list[_Row]] = [[]]
-    figures: set[int] = set()
+    table: list[Row] = []
+    last: Row = {}
+    wide = 0
     gap: int | None = None
     for row in rows:
-        table = tables[-1]
         if not row:
             gap = len(table) if gap is None else gap
             continue
         if len(row) > 1:
-            has_data = any(len(earlier) > 1 for earlier in table[-3:-1]) or gap != len(table)
-            renamed = has_data and figures and not _figures(row) and figures & row.keys()
-            if gap is not None and renamed and len(table) > 2:
-                tables[-1:] = table[:gap], table[gap:]
-            figures, gap = _figures(row), None
-        tables[-1].append(row)
-    return [table for table in tables if table]
+            if gap is not None and wide > 1 and _renames(row, last):
+                yield table[:gap]
+                table, wide = table[gap:], 0
+            last, gap, wide = row, None, wide + 1
+        table.append(row)
+    yield table
 
 
-def _figures(row: _Row) -> set[int]:
-    return {n for n, cell in row.items() if _FIGURE.fullmatch(cell) and not _YEAR.fullmatch(cell)}
-
-
-def _shape(table: list[_Row], header: bool | None) -> tuple[list[_Row], _Row, list[_Row]]:
-    """A table's title rows, its column names and its body."""
-    widths = Counter(len(row) for row in table if len(row) > 1)
-    if not widths or header is False:
-        return [], {}, table
-    usual = max(widths, key=lambda width: (widths[width], width))
-    # The header may lack one name, that of the column of labels.
-    index = next(
-        index
-        for index, row in enumerate(table)
-        if len(row) >= usual or (len(row) == usual - 1 > 1 and _could_name(row))
-    )
-    titles, first, rest = table[:index], table[index], table[index + 1 :]
-    if rest and (header or _could_name(first)):
-        return titles, first, rest
-    return titles, {}, table[index:]
-
-
-def _could_name(row: _Row) -> bool:
-    return 2 * len(_figures(row)) < len(row) - 1 or not (
-        _figures(row) or next(iter(row.values())).endswith(":")
-    )
+def _renames(row: Row, last: Row) -> bool:
+    """Whether a row has names where the last had figures; `n/a` or a dash is a missing value."""
+    counted = figures(last)
+    if figures(row) or not counted & row.keys():
+        return False
+    named = [row[column] for column in counted & row.keys()]
+    return all(len(name) > 3 or (name.isalpha() and name[0].isupper()) for name in named)

@@ -1,54 +1,62 @@
 """Excel workbooks, with values as the sheet shows them."""
 
-import datetime
-import re
 import warnings
+from collections.abc import Iterator
+from contextlib import closing
 from typing import Any
 
 import openpyxl
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.worksheet._reader import WorkSheetParser
 
 from .files import checked_archive
+from .headers import Row
+from .number_formats import shown
 from .outline import Outline
-from .tables import add_table
-
-_DEFAULT_SHEET_NAME = re.compile(r"(?:sheet|feuil(?:le)?) ?\d*", re.IGNORECASE)
+from .tables import Merges, add_sheet
 
 
 def read(data: bytes, outline: Outline) -> None:
+    archive = checked_archive(data)
     with warnings.catch_warnings():
         # It warns of styles and extensions that it would lose on saving.
         warnings.filterwarnings("ignore", module="openpyxl")
-        workbook = openpyxl.load_workbook(checked_archive(data), read_only=True, data_only=True)
-        for sheet in workbook.worksheets:
-            # The size that a sheet declares is often wrong.
-            sheet.reset_dimensions()
-            start_sheet(outline, sheet.title)
-            add_table(outline, ([_shown(cell) for cell in row] for row in sheet.iter_rows()))
+        with closing(openpyxl.load_workbook(archive, read_only=True, keep_links=False)) as workbook:
+            for sheet in workbook.worksheets:
+                add_sheet(outline, sheet.title, _grid(sheet))
 
 
-def start_sheet(outline: Outline, name: str) -> None:
-    outline.close()
-    if not _DEFAULT_SHEET_NAME.fullmatch(name):
-        outline.heading(1, name, keep_if_empty=False)
+def _grid(sheet: Any) -> Iterator[Row]:
+    rows, last_rows = _parse(sheet)
+    merges = Merges()
+    for number, row in rows.items():
+        if number - 1 not in rows:
+            yield {}
+        yield merges.over(number) | row
+        for column, text in row.items():
+            if last_row := last_rows.get((number, column)):
+                merges.hold(column, text, last_row)
 
 
-def _shown(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ", "minutes").removesuffix(" 00:00")
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return _number(value, cell.number_format or "")
-    return "" if value is None else str(value)
+def _parse(sheet: Any) -> tuple[dict[int, Row], dict[tuple[int, int], int]]:
+    """The filled rows by number, and the row on which each merged cell ends.
 
-
-def _number(value: float, pattern: str) -> str:
-    pattern = pattern.partition(";")[0]
-    if re.fullmatch("00+", pattern):
-        return f"{value:0{len(pattern)}.0f}"
-    if "%" in re.sub(r'"[^"]*"|\\.', "", pattern):
-        value *= 100
-    decimals = re.search(r"0\.(0+)", pattern)
-    digits = f"{value:.{len(decimals[1])}f}" if decimals and "E" not in pattern else f"{value:.15g}"
-    # `[$€-40C]` names a currency and a locale; `[$-40C]` only the locale.
-    unit = re.search(r"[%€£]|(?<!\[)\$", pattern)
-    return f"{digits} {unit[0]}" if unit else digits
+    openpyxl's public ways either leave merges out or build every empty cell of a sparse sheet.
+    """
+    workbook = sheet.parent
+    rows = {}
+    with sheet._get_source() as source:
+        parser: Any = WorkSheetParser(
+            source,
+            sheet._shared_strings,
+            data_only=True,
+            epoch=workbook.epoch,
+            date_formats=workbook._date_formats,
+            timedelta_formats=workbook._timedelta_formats,
+        )
+        for number, cells in parser.parse():
+            filled = (ReadOnlyCell(sheet, **cell) for cell in cells if cell["value"] is not None)
+            if row := {cell.column: shown(cell.value, cell.number_format) for cell in filled}:
+                rows[number] = row
+    merged = parser.merged_cells.mergeCell if parser.merged_cells else []
+    return rows, {(area.min_row, area.min_col): area.max_row for area in merged}
