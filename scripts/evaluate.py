@@ -117,7 +117,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         manuals = arguments.manuals or Path(scratch, "manuals")
         if not arguments.manuals:
-            subprocess.run(["bash", arguments.data.resolve().parent / "manuals", manuals], check=True)
+            subprocess.run(
+                ["bash", arguments.data.resolve().parent / "manuals", manuals], check=True
+            )
         trials = [
             *try_markers(markers),
             *try_requests(requests, Path(scratch, "empty")),

@@ -24,9 +24,11 @@ _DEFINITION = re.compile(
     r"\b(?:qu est ce qu|c est quoi|(?:a quoi|ca) (?:ca )?ser[tv]"
     r"|que (?:fait|font|permet|signifie|veut)"
     r"|qui (?:est|etait)|role d|parle moi d|defini|what (?:is|s|are|does|do)\b|whats|who (?:is|was)"
-    r"|purpose of|tell me about|define)"
+    r"|but d|purpose of|tell me about|define)"
 )
-_DEFINING_WORDS = lex.KIND_NOUNS | wordset("role permet permettent purpose used use definition")
+_DEFINING_WORDS = lex.KIND_NOUNS | wordset("""
+    role but permet permettent purpose used use definition let lets offer provide
+""")
 _LONGEST_NAME = 3
 
 

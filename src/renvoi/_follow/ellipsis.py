@@ -2,7 +2,9 @@
 
 import re
 
+from .._text.spelling import wordset
 from . import lexicon as lex
+from .antecedents import in_earlier_clause
 from .request import Request
 
 _OPENER = re.compile(
@@ -18,6 +20,7 @@ _WEATHER_OR_CLOCK = re.compile(r"\b(?:quel temps|quelle heure|what time is|what 
 _COMMENT = re.compile(r"(?:\w+ )?(?:c est|c etait|est ce(?: que c est)?) ")
 # A choice among things that the request does not list.
 _CHOICE = re.compile(r"(?:lequel|laquelle|lesquel(?:le)?s|which ones?)\b(?! (?:de|des|of)\b)")
+_LISTING = wordset("ou or entre parmi between among")
 _LONGEST_FRAGMENT = 5
 
 
@@ -48,10 +51,12 @@ def is_elliptical(request: Request) -> bool:
     if is_fragment(request):
         return True
     specific = [n for n in range(start, len(request)) if request.is_specific(n)]
+    if _CHOICE.match(line) and not _LISTING.intersection(request.keys):
+        return True
+    if _lacks_its_object(request):
+        return True
     if any(map(request.is_name, specific)):
         return False
-    if _CHOICE.match(line) and not {"ou", "or", "entre"}.intersection(request.keys):
-        return True
     if _DEFINITION.match(line):
         return request.keys[-2] in lex.DEFINITE and lex.among(
             request.keys[-1], lex.RELATIONAL_NOUNS
@@ -66,6 +71,13 @@ def is_elliptical(request: Request) -> bool:
         if (predicate and before not in lex.PREPOSITIONS) or (asked and before != "what"):
             return True
     return start > 0 and len(specific) == 1 and request.key(specific[0] - 1) in lex.DEFINITE
+
+
+def _lacks_its_object(request: Request) -> bool:
+    """« Que peut-on vérifier avec ? »"""
+    last = len(request) - 1
+    stranded = request.key(last) in ("avec", "sans", "dessus", "dedans")
+    return stranded and request.key(last - 1) != "ou" and not in_earlier_clause(request, last)
 
 
 def _asks_about_an_activity(request: Request) -> bool:

@@ -55,8 +55,10 @@ def _candidate(request: Request, index: int) -> Pointer | None:
     if key == "the" and after in ("former", "latter") and not request.is_name(index + 2):
         stands_in = not request.is_content(index + 2) or request.ends_clause(index + 2)
         return Pointer("latter", index, index + 2) if stands_in else None
-    if key == "one" and request.is_verb(index - 1) and not request.is_content(index + 1):
-        return Pointer("subject", index, index + 1) if after != "of" else None
+    if key == "one" and (not request.is_content(index + 1) or after in lex.CLAUSE_OPENERS):
+        is_object = request.is_verb(index - 1) or before in ("of", "with", "in", "inside", "into")
+        counts = after in ("of", "to", "or", "and", "another")
+        return Pointer("subject", index, index + 1) if is_object and not counts else None
     return None
 
 

@@ -53,7 +53,7 @@ _OVERVIEW = re.compile(
 )
 _REWORK: dict[Intent, re.Pattern[str]] = {
     "rewrite": re.compile(
-        r"\b(?:tradui\w+|translate|en (?:anglais|francais)|in (?:english|french)|reformule\w*"
+        r"\b(?:tradui[sr]\w*|^traduit|translate|en (?:anglais|francais)|in (?:english|french)|reformule\w*"
         r"|simplifie\w*|simplement|plus simple|rephrase|reword|simplify|simpler"
         r"|simply|simple terms)\b"
     ),
@@ -71,6 +71,8 @@ _ABOUT_THE_ANSWER = wordset("""
     reponse answer anglais francais english french espagnol allemand spanish german make put say
     dire peu bit little seul seule derniere last
 """)
+# « Qui le développe ? » is a question, for all its verb.
+_ASKS_A_FACT = wordset("qui quand ou pourquoi ils elle elles who when where why does")
 
 
 def intent_of(request: Request) -> Intent:
@@ -87,7 +89,7 @@ def intent_of(request: Request) -> Intent:
         return "overview"
     for intent, pattern in _REWORK.items():
         left = Request(pattern.sub("", line), request.lang)
-        own = (key for n, key in enumerate(left.keys) if left.is_content(n))
+        own = (key for n, key in enumerate(left.keys) if left.is_content(n) or key in _ASKS_A_FACT)
         if pattern.search(line) and _ABOUT_THE_ANSWER.issuperset(own):
             return intent
     return "search"

@@ -11,6 +11,7 @@ from .request import Request
 
 _JOINERS = lex.OF | wordset("sans sur")
 _NAME_PARTICLES = lex.OF | wordset("van von der la le l")
+_DOUBLE_PARTICLES = ("de la", "de l", "of the")
 _ARTICLES = {
     "le": "le ",
     "la": "la ",
@@ -54,6 +55,7 @@ def literal(text: str) -> Mention:
 def gist(request: Request) -> Mention:
     """The subject of a question that names nothing: all that it says."""
     content = [index for index in range(len(request)) if request.is_content(index)]
+    content = [index for index in content if not request.is_verb(index)] or content
     return literal(request.written(content[0], content[-1] + 1) if content else request.text)
 
 
@@ -82,6 +84,23 @@ def new_names(answer: str, question: Request) -> list[Mention]:
     return [name for name in _names(answer, question) if not name.keys <= set(question.keys)]
 
 
+def thing_named(answer: str, question: Request, kind: str) -> Mention | None:
+    """What an answer gives for « Quel programme… ? », though its name may be in lower case."""
+    said = Request(strip_markers(answer[:_ANSWER_READ]))
+    step = 1 if said.lang == "fr" else -1
+    found = [
+        _mention(said, n + step, n + step + 1, kind=key, is_name=True)
+        for n, key in enumerate(said.keys)
+        if key in lex.KIND_NOUNS
+        and said.key(min(n, n + step) - 1) in lex.DEFINITE
+        and said.is_specific(n + step)
+        and said.key(n + step) not in question.keys
+    ]
+    alike = [mention for mention in found if mention.kind == kind]
+    names = [name for name in new_names(answer, question) if name.keys.isdisjoint(question.keys)]
+    return next(iter(alike + names + found), None)
+
+
 def _names(answer: str, question: Request) -> Iterator[Mention]:
     text = strip_markers(answer[:_ANSWER_READ])
     for start, end in sentences(text):
@@ -100,6 +119,8 @@ def _name(request: Request, start: int) -> tuple[Mention, int]:
             end += 1
         elif request.key(end) in _NAME_PARTICLES and request.is_name(end + 1):
             end += 2
+        elif request.line(end, end + 2) in _DOUBLE_PARTICLES and request.is_name(end + 2):
+            end += 3
         else:
             break
     before = start - 1
@@ -144,6 +165,8 @@ def _mention(request: Request, start: int, end: int, *, kind: str, is_name: bool
         opener -= 1
     article = request.lang == "en" and request.key(opener) == "a"
     about = request.key(opener - 1) in ("moi", "plus", "more", "infos", "informations")
+    # Of "the Sniffer class", only "Sniffer" is kept, which takes no article.
+    loses_its_kind = request.lang == "en" and is_name and kind
     return Mention(
         text=shorten(request.written(start, end), _LONGEST_SUBJECT),
         keys=frozenset(request.keys[start:end]),
@@ -151,7 +174,5 @@ def _mention(request: Request, start: int, end: int, *, kind: str, is_name: bool
         kind=kind,
         setting=request.key(opener) in lex.LOCATIVE and not article and not about,
         asked=not is_name and request.key(start - 1) in lex.WHICH,
-        article=_ARTICLES.get(request.key(start - 1), "")
-        if request.lang == "fr" or not kind or not is_name
-        else "",
+        article=_ARTICLES.get(request.key(start - 1), "") if not loses_its_kind else "",
     )

@@ -13,20 +13,25 @@ from .topic import Topic
 _FIGURES = (re.compile(r"\b(?:1\d|20)\d\d\b"), re.compile(r"\b\d+(?:\.\d+)+\b"))
 _CONTRACTIONS = {"de le ": "du ", "de les ": "des ", "à le ": "au ", "à les ": "aux "}
 _ASKING = lex.QUESTION_WORDS | lex.COPULAS | lex.MODALS | lex.PREPOSITIONS | {"ce", "c"}
+_ACTS = wordset("choix decision changement choice change")
+# « Ce nom » is the subject's name, not the subject.
+_ABOUT_THE_SUBJECT = _ACTS | wordset("""
+    nom somme montant prix delai limite valeur date name amount price limit value
+""")
 _SWAPS_A_NAME = wordset("en au aux a in pour for")
 
 
 def with_subject(request: Request, pointer: Pointer | None, subject: Mention) -> str:
     """The request with the subject in place of the pointer, or before it all."""
     start = request.at(opener_length(request)).start
-    if pointer is None or (request.lang == "fr" and pointer.kind not in ("noun", "latter")):
+    if pointer is None or not _stands_for(request, pointer, subject):
         return f"{subject.text} : {request.text[start:]}"
     head = request.text[
         min(start, request.at(pointer.start).start) : request.at(pointer.start).start
     ]
     tail = request.text[request.at(pointer.end - 1).end :]
     if pointer.kind == "possessive":
-        return f"{head}{subject.text}'s {request.written(pointer.start + 1, pointer.end)}{tail}"
+        return f"{head}{subject.article}{subject.text}'s {request.written(pointer.start + 1, pointer.end)}{tail}"
     if pointer.kind == "place":
         return f"{head}in {subject.text}{tail}"
     query = head + subject.article + subject.text
@@ -35,6 +40,25 @@ def with_subject(request: Request, pointer: Pointer | None, subject: Mention) ->
     if head.endswith(" de ") and not subject.article and fold(subject.text[0]) in "aeiouyh":
         query = f"{head[:-2]}'{subject.text}"
     return query + tail
+
+
+def _stands_for(request: Request, pointer: Pointer, subject: Mention) -> bool:
+    """Whether the subject can take the pointer's place and leave a sentence that says as much."""
+    if pointer.kind != "noun":
+        return request.lang == "en" or pointer.kind == "latter"
+    several = request.key(pointer.start) in ("ces", "these", "those")
+    same_number = not several or any(key.endswith(("s", "x")) for key in subject.keys)
+    return same_number and request.key(pointer.end - 1) not in _ABOUT_THE_SUBJECT
+
+
+def why_so(request: Request, pointer: Pointer, topic: Topic) -> str | None:
+    """The query of « Pourquoi ça ? » or « Pourquoi ce choix ? », about the last answer."""
+    start = opener_length(request)
+    others = [request.key(n) for n in range(start, len(request)) if n < pointer.start]
+    vague = pointer.kind == "thing" or request.key(pointer.end - 1) in _ACTS
+    if vague and pointer.end == len(request) and others in (["pourquoi"], ["why"], ["why", "is"]):
+        return f"{request.at(start).text} {_statement(topic.query)}"
+    return None
 
 
 def completed(request: Request, topic: Topic) -> tuple[Mention, str] | None:

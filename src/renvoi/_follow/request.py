@@ -29,6 +29,9 @@ _NOUNS_LIKE_VERBS = wordset("""
     manager master scanner trigger user parser timer avenir plaisir desir loisir souvenir cuir tir
     pouvoir devoir reservoir lettre affaire livre cuivre foudre poudre maitre cendre contraire
 """)
+# In capitals for emphasis; after an article, they are acronyms: « le CE ».
+_STRESSED = wordset("CE CET CETTE CES IL ELLE ILS ELLES LUI SON SES THIS THAT")
+_PARTICIPLES = ("e", "es", "i", "is", "it", "its", "u", "us", "ert", "erts", "int")
 _BEFORE_INVERTED = (lex.MODALS | lex.COPULAS | lex.HAVE | {"t"}) - {"s"}
 
 
@@ -82,7 +85,9 @@ class Request:
         return " ".join(self.keys[max(0, start) : end])
 
     def written(self, start: int, end: int) -> str:
-        return self.text[self.at(start).start : self.at(end - 1).end]
+        stop = self.at(end - 1).end
+        elided = len(self.key(end - 1)) == 1 and self.text[stop : stop + 1] in ("'", "’")
+        return self.text[self.at(start).start : stop + elided]
 
     def ends_clause(self, index: int) -> bool:
         return index + 1 >= len(self) or self.at(index + 1).after_pause
@@ -97,6 +102,8 @@ class Request:
         if token.quoted or _IDENTIFIER.search(token.text):
             return True
         if self._shouted or not token.text[:1].isupper() or token.text == "I":
+            return False
+        if token.text in _STRESSED and self.key(index - 1) not in lex.DETERMINERS:
             return False
         if not token.opens_sentence or (token.text.isupper() and len(token.text) > 1):
             return True
@@ -144,7 +151,7 @@ class Request:
             return False
         if before in lex.SPEAKERS | lex.THIRD_PERSONS and not self.is_inverted(index - 1):
             return True
-        participle = self.key(index).endswith(("e", "ee", "es", "i", "is", "it", "u", "ert", "int"))
+        participle = self.key(index).endswith(_PARTICIPLES)
         auxiliary = self.key(index - (3 if self.key(index - 2) == "t" else 1))
         is_have = auxiliary in lex.HAVE and self.at(index - 1).text.lower() != "à"
         return (
@@ -153,6 +160,14 @@ class Request:
             or (before in ("que", "qu") and self.key(index + 1) in lex.DETERMINERS)
             or (participle and is_have and self.key(index + 1) not in lex.OF)
             or (participle and before in lex.COPULAS and self.key(index + 1) in lex.DEFINITE)
+            or (before in lex.COPULAS and self._follows_its_subject(index - 1))
+        )
+
+    def _follows_its_subject(self, copula: int) -> bool:
+        """« Quels formats sont lus ? », where the word after the copula names nothing."""
+        asked = self.is_content(copula - 1) and self.in_question_phrase(copula - 1)
+        return (
+            asked and self.ends_clause(copula + 1) and self.key(copula + 1).endswith(_PARTICIPLES)
         )
 
     def _is_english_verb(self, index: int) -> bool:

@@ -11,7 +11,7 @@ from .ellipsis import is_elliptical
 from .intent import REWORK, SMALL_TALK, intent_of
 from .mentions import Mention, literal
 from .pointers import find_pointer
-from .queries import completed, with_subject
+from .queries import completed, why_so, with_subject
 from .reminder import reminder
 from .request import Request
 from .topic import Exchange, Topic, advance, referents
@@ -75,6 +75,8 @@ def _readings(request: Request, topic: Topic | None, lang: Lang) -> list[Reading
         return [_reading(None, topic.focus, topic.query, topic.last, lang)]
     if pointer := find_pointer(request):
         word = request.written(pointer.start, pointer.end)
+        if query := why_so(request, pointer, topic):
+            return [_reading(word, topic.focus, query, topic.last, lang)]
         found = [
             _reading(word, one, with_subject(request, pointer, one), topic.origin_of(one), lang)
             for one in dict.fromkeys(referents(request, pointer, topic))
@@ -85,7 +87,10 @@ def _readings(request: Request, topic: Topic | None, lang: Lang) -> list[Reading
     if again := completed(request, topic):
         return [_reading(None, *again, topic.last, lang)]
     query = with_subject(request, None, topic.subject)
-    return [_reading(None, topic.subject, query, topic.origin, lang)]
+    found = [_reading(None, topic.subject, query, topic.origin, lang)]
+    # « Et les PDF numérisés ? » may as well open a subject of its own.
+    names_something = any(map(request.is_specific, range(len(request))))
+    return [*found, Reading(request.text, asks(request))] if names_something else found
 
 
 def _reading(word: str | None, subject: Mention, query: str, said: Exchange, lang: Lang) -> Reading:

@@ -6,10 +6,13 @@ from .._text.spelling import wordset
 from .._types import FollowUp
 from . import lexicon as lex
 from .antecedents import Pointer
-from .mentions import Mention, gist, literal, main_mention, mentions, new_names
+from .countries import is_country
+from .mentions import Mention, gist, literal, main_mention, mentions, new_names, thing_named
 from .request import Request
 
 _HE_OR_SHE = wordset("he she him his her")
+_COUNTRY_NOUNS = wordset("pays nation country")
+_TOWN_NOUNS = wordset("ville capitale commune village city town")
 _FIRST = wordset("former first premier premiere")
 
 
@@ -28,8 +31,8 @@ class Topic:
     """A chain of turns on one subject.
 
     `origin` named the subject, among other things (`named`). `query` was the last search. The
-    `guest` is someone whom an answer brought in: the thread may turn to them without losing its
-    subject.
+    `guest` is someone or something that an answer brought in: the thread may turn to it without
+    losing its subject.
     """
 
     subject: Mention
@@ -40,10 +43,17 @@ class Topic:
     guest: Mention | None = None
     guest_origin: Exchange | None = None
     guest_in_focus: bool = False
+    guest_is_thing: bool = False
 
     @property
     def focus(self) -> Mention:
         return self.guest if self.guest and self.guest_in_focus else self.subject
+
+    def hosting(self, guest: Mention, *, is_thing: bool = False) -> "Topic":
+        """The topic with a guest from the last answer."""
+        return replace(
+            self, guest=guest, guest_origin=self.last, guest_in_focus=False, guest_is_thing=is_thing
+        )
 
     def origin_of(self, referent: Mention) -> Exchange:
         if referent == self.guest and self.guest_origin:
@@ -67,15 +77,18 @@ def advance(
     elif topic.guest and followup.subject == topic.guest.text:
         topic = replace(topic, guest_in_focus=True)
     elif guests := [name for name in topic.last_names() if name.text == followup.subject]:
-        topic = replace(topic, guest=guests[0], guest_origin=topic.last, guest_in_focus=True)
+        topic = replace(topic.hosting(guests[0]), guest_in_focus=True)
     else:
         # An ellipsis swapped the subject, or the user corrected it.
         origin = Exchange(followup.query, exchange.answer)
         topic = Topic(literal(followup.subject), topic.named, origin, exchange, followup.query)
     topic = replace(topic, last=exchange, query=followup.query if followup else request.text)
     if _asks_for_someone(request) and (names := topic.last_names()):
-        topic = replace(topic, guest=_someone(names), guest_origin=exchange, guest_in_focus=False)
-    return topic
+        is_group = _asks_which(request, lex.GROUP_NOUNS)
+        return topic.hosting(names[0] if is_group else _someone(names))
+    kind = _asks_which(request, lex.KIND_NOUNS)
+    thing = thing_named(exchange.answer, Request(topic.query), kind) if kind else None
+    return topic.hosting(thing, is_thing=True) if thing else topic
 
 
 def referents(request: Request, pointer: Pointer, topic: Topic) -> list[Mention]:
@@ -89,6 +102,10 @@ def referents(request: Request, pointer: Pointer, topic: Topic) -> list[Mention]
     if pointer.kind == "latter":
         names = topic.last_names()
         return [*(names[:1] if _FIRST.intersection(keys) else names[-1:]), topic.subject]
+    if topic.guest and topic.guest_is_thing:
+        # What a first question asked for is as much its subject as what it named.
+        sought = topic.guest_in_focus or topic.guest_origin is topic.origin
+        return [topic.guest, topic.subject] if sought else [topic.subject]
     if topic.guest is None or pointer.kind == "thing" or keys[0] in ("it", "its"):
         return [topic.subject]
     if keys[0] in _HE_OR_SHE:
@@ -101,21 +118,38 @@ def referents(request: Request, pointer: Pointer, topic: Topic) -> list[Mention]
 
 
 def _of_kind(noun: str, topic: Topic) -> list[Mention]:
-    for mention in (topic.subject, *topic.named, *topic.last_names()):
-        if mention.kind.rstrip("s") == noun.rstrip("s") and mention.keys != {mention.kind}:
+    guest = [topic.guest] if topic.guest and topic.guest_is_thing else []
+    for mention in (*guest, topic.subject, *topic.named, *topic.last_names()):
+        if (
+            not mention.asked
+            and mention.kind.rstrip("s") == noun.rstrip("s")
+            and mention.keys != {mention.kind}
+        ):
             return [mention]
     if lex.among(noun, lex.PLACE_NOUNS):
-        return [_place(topic)]
-    if topic.guest and lex.among(noun, lex.PERSON_NOUNS | lex.GROUP_NOUNS):
+        return [_place_called(noun, topic)]
+    kinds = lex.KIND_NOUNS if topic.guest_is_thing else lex.PERSON_NOUNS | lex.GROUP_NOUNS
+    if topic.guest and lex.among(noun, kinds):
         return [topic.guest, topic.subject]
     return [topic.subject]
+
+
+def _place_called(noun: str, topic: Topic) -> Mention:
+    likeliest = _place(topic)
+    names = [likeliest, topic.subject, *topic.named, *topic.last_names()]
+    if noun in _COUNTRY_NOUNS:
+        return next((name for name in names if is_country(name.text)), likeliest)
+    if noun in _TOWN_NOUNS and is_country(likeliest.text):
+        towns = (n for n in names if n.is_name and not (n.article or is_country(n.text)))
+        return min(towns, key=_is_like_a_person, default=likeliest)
+    return likeliest
 
 
 def _place(topic: Topic) -> Mention:
     """The place that the last question asked for, or else the likeliest one that was named."""
     asked = Request(topic.last.question)
-    wants_place = asked.key(0) in ("ou", "where") or _asks_which(asked, lex.PLACE_NOUNS)
-    if wants_place and (names := topic.last_names()):
+    locates = asked.key(0) in ("ou", "where") and not is_country(topic.subject.text)
+    if (locates or _asks_which(asked, lex.PLACE_NOUNS)) and (names := topic.last_names()):
         return names[0]
     names = [mention for mention in topic.named if mention.is_name]
     if topic.subject not in topic.named or not names:
@@ -139,11 +173,10 @@ def _asks_for_someone(request: Request) -> bool:
         opens = index < 3 or request.at(index).after_pause
         if key in ("qui", "who") and request.key(index - 1) != "ce" and opens:
             return not request.is_name(index + 1 + (request.key(index + 1) in lex.COPULAS))
-    return _asks_which(request, lex.PERSON_NOUNS | lex.GROUP_NOUNS)
+    return bool(_asks_which(request, lex.PERSON_NOUNS | lex.GROUP_NOUNS))
 
 
-def _asks_which(request: Request, nouns: frozenset[str]) -> bool:
-    return any(
-        key in lex.WHICH and lex.among(request.key(index + 1), nouns)
-        for index, key in enumerate(request.keys)
-    )
+def _asks_which(request: Request, nouns: frozenset[str]) -> str:
+    """The noun of « quelle société », if it is one of these."""
+    asked = (request.key(n + 1) for n, key in enumerate(request.keys) if key in lex.WHICH)
+    return next((noun for noun in asked if lex.among(noun, nouns)), "")

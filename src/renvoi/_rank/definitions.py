@@ -16,14 +16,20 @@ _DOES = re.compile(
     r"|offers?|defines?|refers?|means|(?:is|are) used)"
 )
 _LONGEST_NAME_TAIL = 2
+# A document on a subject says more surely what it is than a section does.
+_MERE_SECTION = 0.6
 
 
 def devotion(passage: Passage, about: Sequence[str]) -> float:
     """From 0 to 1, how exactly a heading that the passage opens names this and nothing else."""
     wanted = _singulars(about)
-    names = (_SUBTITLE.split(name)[0] for name in passage.opens.split(SECTION_SEPARATOR))
-    named = (_singulars(_naming(words(name))) for name in names)
-    return max((len(wanted) / len(own) for own in named if own >= wanted and own), default=0.0)
+    best = 0.0
+    for heading in passage.opens.split(SECTION_SEPARATOR):
+        own = _singulars(_naming(words(_SUBTITLE.split(heading)[0])))
+        if own and own >= wanted:
+            weight = 1.0 if heading == passage.title else _MERE_SECTION
+            best = max(best, weight * len(wanted) / len(own))
+    return best
 
 
 def defines(sentence: str, about: Sequence[str]) -> bool:

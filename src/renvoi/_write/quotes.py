@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from .._follow.asks import Wanted
 from .._rank.ranking import Ranked, Ranking, are_alike
 from .._rank.scorers import Scorer
 from .._text.language import Lang
@@ -13,9 +14,9 @@ from .worth import Weighed, weigh
 _PASSAGES_READ = 4
 _MOST_PICKS = 3
 # In the reranker's logits.
-_NEARLY_AS_GOOD = 2.0
+_NEARLY_AS_GOOD = 2.5
 # In characters: an answer reads on past its best sentence until it is this long.
-_ENOUGH = {"definition": 200, "account": 450, "figure": 100, "fact": 100}
+_ENOUGH = {"definition": 200, "account": 450, "figure": 100, "fact": 170}
 
 
 def pick(
@@ -30,19 +31,21 @@ def pick(
     """The units to quote, from passages numbered by rank, that are in no answer already `said`."""
     read = relevant if said else relevant[:_PASSAGES_READ]
     sources = [(entry, units_of(entry.passage, number)) for number, entry in enumerate(read, 1)]
-    weighed = [one for one in weigh(ranking, sources, scorer, lang) if not _was_said(one.unit, said)]
+    weighed = [
+        one for one in weigh(ranking, sources, scorer, lang) if not _was_said(one.unit, said)
+    ]
     if not weighed:
         return []
     best, *others = weighed
     chosen = _with_context([], best.unit, best.neighbours, said)
     if brief:
         return chosen
-    wanted = "account" if said else ranking.reading.asks.wanted
+    wanted: Wanted = "account" if said else ranking.reading.asks.wanted
     # A thing has one definition, and a second would only repeat the first.
     for other in others[: 1 if wanted == "definition" else _MOST_PICKS - 1]:
         if other.worth >= best.worth - _NEARLY_AS_GOOD and not _repeats(other.unit, chosen):
             chosen = _with_context(chosen, other.unit, other.neighbours, said)
-    return _continued(chosen, best, _ENOUGH[wanted], said)
+    return _continued(_bridged(chosen, best.neighbours, said), best, wanted, said)
 
 
 def _was_said(unit: Unit, answers: Collection[str]) -> bool:
@@ -70,16 +73,25 @@ def _with_context(
     return chosen
 
 
-def _continued(chosen: list[Unit], best: Weighed, enough: int, said: Collection[str]) -> list[Unit]:
+def _bridged(chosen: list[Unit], units: list[Unit], said: Collection[str]) -> list[Unit]:
+    """Quote a sentence rather than skip it between two of its paragraph."""
+    for before, unit, after in zip(units, units[1:], units[2:], strict=False):
+        between = before in chosen and after in chosen and before.block == after.block
+        if between and not _was_said(unit, said) and fits([*chosen, unit]):
+            chosen = [*chosen, unit]
+    return chosen
+
+
+def _continued(
+    chosen: list[Unit], best: Weighed, wanted: Wanted, said: Collection[str]
+) -> list[Unit]:
     """Go on reading after the best sentence, while the answer is short."""
     units = best.neighbours
     for unit in units[units.index(best.unit) + 1 :]:
         # Another paragraph, row or item is on another point, which only an account wants.
-        goes_on = unit.block == best.unit.block or (
-            enough == _ENOUGH["account"] and best.unit.kind != "row"
-        )
+        goes_on = unit.block == best.unit.block or (wanted == "account" and best.unit.kind != "row")
         stops = _was_said(unit, said) or dangles(unit, units) or is_label(unit)
-        if stops or not goes_on or not fits(chosen, enough):
+        if stops or not goes_on or not fits(chosen, _ENOUGH[wanted]):
             break
         chosen = _with_context(chosen, unit, units, said)
         if unit not in chosen:

@@ -10,7 +10,7 @@ _LONGEST_ITEM = 260
 _LONGEST_UNIT = 560
 _LONGEST_TERM = 170
 _LONGEST_LABEL = 80
-_SHORT_SENTENCE = 40
+SHORT_SENTENCE = 40
 _SENTENCE_END = re.compile(r"[.!?…:;](?:\s?[»”)\"])*$")
 _LEANS_BACK = re.compile(
     r"(?:\w+, )?(?:C['’]est|Ils?(?! (?:y|faut|existe|suffit|s['’]agit|est \w+ d))|Elles?"
@@ -82,7 +82,7 @@ def context_of(unit: Unit, units: list[Unit]) -> list[Unit]:
         if other.kind != "text" or not _leans_on(unit, other):
             break
         needed.append(other)
-        if len(other.text) > _SHORT_SENTENCE * 3:
+        if len(other.text) > SHORT_SENTENCE * 3:
             break
         unit = other
     return needed
@@ -115,7 +115,7 @@ def dangles(unit: Unit, units: list[Unit]) -> bool:
 def _leans_on(unit: Unit, previous: Unit) -> bool:
     if is_label(previous):
         return is_label(unit) and ": " not in unit.text and ": " not in previous.text
-    short = len(unit.text) < _SHORT_SENTENCE and unit.block == previous.block
+    short = len(unit.text) < SHORT_SENTENCE and unit.block == previous.block
     return unit.kind == "code" or short or bool(_LEANS_BACK.match(unit.text))
 
 

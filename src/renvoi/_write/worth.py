@@ -9,14 +9,14 @@ from .._rank.ranking import Ranked, Ranking
 from .._rank.scorers import Scorer
 from .._text.language import Lang
 from .._text.terms import coverage, keywords
-from .units import Unit, dangles, is_label, is_lead_in, is_title
+from .units import SHORT_SENTENCE, Unit, dangles, is_label, is_lead_in, is_title
 
 # All but the share are in the reranker's logits.
 _PASSAGE_SHARE = 0.5
 _OPENS_PASSAGE = 0.7
 _OPENS_DEFINITION = 2.0
 _DEFINES = 1.0
-_HOLDS_THE_WORDS = 2.0
+_HOLDS_THE_WORDS = 1.0
 _HOLDS_A_FIGURE = 1.0
 _LABEL = 2.5
 
@@ -65,7 +65,7 @@ def _signs(unit: Unit, units: list[Unit], ranking: Ranking, lang: Lang) -> float
     """What the reranker overlooks in a single sentence."""
     asks, passage = ranking.reading.asks, unit.passage
     prose = [other for other in units if other.kind == "text" and not is_label(other)]
-    opens = [unit] == prose[:1]
+    opens = unit == next((other for other in prose if len(other.text) > SHORT_SENTENCE), None)
     worth = _OPENS_PASSAGE * opens - _LABEL * bool(prose and is_label(unit))
     if asks.wanted == "definition":
         worth += _OPENS_DEFINITION * opens * devotion(passage, asks.about)
