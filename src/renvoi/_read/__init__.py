@@ -4,7 +4,7 @@ import importlib
 from pathlib import PurePath
 
 from .._errors import ReadError
-from .._text.spelling import wordset
+from .._text.spelling import one_line, wordset
 from .limits import MAX_ATTACHMENT_DEPTH, MAX_MARKUP_DEPTH
 from .outline import Outline
 
@@ -60,6 +60,7 @@ def read(name: str, data: bytes, depth: int = 0) -> Outline:
     except Exception as error:
         raise ReadError("broken_file", cause=str(error) or type(error).__name__) from error
     outline.close()
+    outline.title = one_line(outline.title)
     if not outline.blocks and not outline.scanned_pages:
         raise ReadError("empty_file")
     return outline

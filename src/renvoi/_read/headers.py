@@ -24,6 +24,7 @@ _FIELDS = wordset("""
 """)
 _SAMPLE = 40
 _LEVELS = 3
+_LONGEST_UNIT = 8
 
 
 class Shape(NamedTuple):
@@ -42,6 +43,9 @@ def shape(table: list[Row], header: bool | None) -> Shape:
     names, end = table[start], start + 1
     while end < min(len(table) - 1, start + _LEVELS) and _groups(table[end - 1], table[end]):
         names, end = _joined(names, table[end]), end + 1
+    if end + 1 < len(table) and _are_units(table[end], names, table[end + 1]):
+        names = names | {n: f"{names[n]} ({unit.strip('()[]')})" for n, unit in _units(table[end])}
+        end += 1
     sample = table[end : end + _SAMPLE]
     if sample and (header or end > start + 1 or _are_names(names, sample)):
         return Shape(table[:start], names, table[end:])
@@ -96,6 +100,17 @@ def _joined(upper: Row, lower: Row) -> Row:
     return names
 
 
+def _are_units(row: Row, names: Row, below: Row) -> bool:
+    """Whether a row has nothing but a short sign over each of some columns of figures."""
+    return row.keys() <= (names.keys() & figures(below)) - {min(names)} and all(
+        len(cell) <= _LONGEST_UNIT and _kind(cell) == "text" for cell in row.values()
+    )
+
+
+def _units(row: Row) -> list[tuple[int, str]]:
+    return [(column, unit) for column, unit in row.items() if unit not in "-–—"]
+
+
 def _are_names(first: Row, body: list[Row]) -> bool:
     """Names differ in kind from what is under them. Text over text is taken for names."""
     if len(first) == 2 and _is_form([first, *body]):
@@ -113,7 +128,10 @@ def _are_names(first: Row, body: list[Row]) -> bool:
 
 def _is_form(rows: list[Row]) -> bool:
     labels = [row[min(row)] for row in rows if len(row) == 2]
-    fields = {word for label in labels[1:] for word in words(label)[:1]} & _FIELDS
+    fields = {word for label in labels for word in words(label)[:1]} & _FIELDS
+    # In « Client ; Ville », both are names of columns.
+    if _FIELDS.intersection(words(rows[0][max(rows[0])])[:1]):
+        return False
     return all(len(row) < 3 for row in rows) and (
         len(fields) > 1 or all(label.endswith(":") for label in labels[:2])
     )

@@ -20,8 +20,8 @@ from .tables import add_table
 _HEADINGS = wordset("h1 h2 h3 h4 h5 h6")
 _BLOCKS = _HEADINGS | wordset("""
     address article aside blockquote body caption center dd details div dl dt fieldset figcaption
-    figure footer form header hr legend li main ol p pre section summary table tbody td tfoot th thead tr
-    ul
+    figure footer form header hr legend li main ol p pre section summary table tbody td tfoot th
+    thead tr ul
 """)
 _PAGE_END = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -31,7 +31,7 @@ _TOO_DEEP = "boolean(." + "/*" * (MAX_MARKUP_DEPTH + 1) + ")"
 
 def read(data: bytes, outline: Outline) -> None:
     page = parse(decode(data))
-    outline.title = one_line(page.findtext("head/title") or "")
+    outline.title = page.findtext("head/title") or ""
     for meta in page.iter("meta"):
         name = (meta.get("property") or meta.get("name") or "").lower()
         if name in _DATE_METAS and (date := _DATE.match(meta.get("content", ""))):
@@ -117,7 +117,7 @@ class _Walker:
 
     def _definitions(self, element: HtmlElement, kind: BlockKind) -> None:
         terms: list[HtmlElement] = []
-        for child in (part for child in element for part in _unwrapped(child)):
+        for child in (part for entry in element for part in _unwrapped(entry)):
             if child.tag == "dt":
                 terms.append(child)
                 continue

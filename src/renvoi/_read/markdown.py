@@ -13,7 +13,7 @@ from .limits import MAX_MARKUP_DEPTH
 from .outline import Outline
 
 _FRONT_MATTER = re.compile(r"\A\s*+--- *+\n([\w-]+:.*?\n)--- *+(?:\n|\Z)", re.DOTALL)
-_TITLE = re.compile(r"^title: *[\"']?(.+?)[\"']?$", re.MULTILINE)
+_TITLE = re.compile(r"^title:(.*)", re.MULTILINE)
 _NOTE = re.compile(r"^\[\^([\w-]++)\]: *+", re.MULTILINE)
 _CALL = re.compile(r"\[\^([\w-]++)\]")
 
@@ -23,7 +23,7 @@ def read(data: bytes, outline: Outline) -> None:
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
         if title := _TITLE.search(front[1]):
-            outline.title = title[1]
+            outline.title = title[1].strip(" \"'")
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_MARKUP_DEPTH}).enable("table")
     tokens = parser.parse(_with_notes_as_paragraphs(text))
     seen: Counter[str] = Counter()

@@ -26,7 +26,9 @@ def read_page(pdf: bytes, number: int, langs: list[str]) -> Outline:
     from .plain import add_text
 
     try:
-        text = _tesseract("stdin", "stdout", "-l", "+".join(langs), image=page_image(pdf, number))
+        image = page_image(pdf, number)
+        # This mode also turns a page that was scanned upside down.
+        text = _tesseract("stdin", "stdout", "--psm", "1", "-l", "+".join(langs), image=image)
     except (OSError, subprocess.SubprocessError) as error:
         raise ReadError("ocr_failed", page=number, cause=type(error).__name__) from error
     outline = Outline()

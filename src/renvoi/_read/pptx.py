@@ -30,7 +30,7 @@ def read(data: bytes, outline: Outline) -> None:
         title = " ".join(text for shape in titles for text in _paragraphs(shape.element))
         outline.heading(1, title)
         if number == 1 and PP_PLACEHOLDER.CENTER_TITLE in map(_role, titles):
-            outline.title = " ".join(title.split())
+            outline.title = title
         for shape in shapes:
             if isinstance(shape, GraphicFrame):
                 _add_frame(shape, outline)

@@ -41,13 +41,14 @@ def add_table(
     """Add a table. `header` says whether it has column names, when the format knows."""
     rows = _filled(grid, outline)
     sample = " ".join(" ".join(row.values()) for row in rows[:20])
-    colon, semicolon = (": ", "; ") if detect(sample) == "en" else (" : ", " ; ")
+    english = detect(sample) == "en" and "é" not in sample
+    colon, semicolon = (": ", "; ") if english else (" : ", " ; ")
     for table in _split(rows):
         titles, names, body = shape(table, header)
         for title in titles:
             outline.add("text", _unnamed(title, colon, semicolon))
         if titles and len(titles[0]) == 1:
-            outline.heading(_TITLE_LEVEL, *titles[0].values(), keep_if_empty=False)
+            outline.heading(_TITLE_LEVEL, " ".join(titles[0].values()), keep_if_empty=False)
         labels = {column: name.rstrip(" :") + colon for column, name in names.items()}
         first = min(names, default=0)
         for row in body:

@@ -1,0 +1,98 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from outlines import blocks, kinds, texts
+
+PRICES = ["Produit : Café ; Prix : 4,50", "Produit : Thé ; Prix : 3,20"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Produit;Prix\nCafé;4,50\nThé;3,20",
+        "Produit\tPrix\nCafé\t4,50\nThé\t3,20\n",
+        'Produit,Prix\nCafé,"4,50"\nThé,"3,20"\n',
+        "sep=;\r\nProduit;Prix\r\nCafé;4,50\r\nThé;3,20\r\n",
+        ";;\n\nProduit;Prix;\n;;\nCafé;4,50;\n\nThé;3,20;\n;;\n",
+        ";Produit ; Prix\n;Café ; 4,50\n;Thé ; 3,20\n",
+        "Produit;Prix\nCafé;4,50\nProduit;Prix\nThé;3,20\n",
+    ],
+)
+def test_a_row_keeps_its_column_names(content):
+    assert kinds("prix.csv", content) == [("row", row) for row in PRICES]
+
+
+def test_a_title_above_the_header_heads_the_rows():
+    content = "Tarifs, hiver 2024;;\nÉdité le;01/03/2024;\n\nProduit;Prix, en €;Stock\nCafé;4,50;3"
+    title, date, row = blocks("prix.csv", content.encode("cp1252"))
+    assert (title.text, date.text) == ("Tarifs, hiver 2024", "Édité le : 01/03/2024")
+    assert row.text == "Produit : Café ; Prix, en € : 4,50 ; Stock : 3"
+    assert row.place.headings == ("Tarifs, hiver 2024",)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ('Nom;Note\nZoé;"dit ""oui"" ;\npuis non"\n', ['Nom : Zoé ; Note : dit "oui" ; puis non']),
+        ('Ville;Code\nBourg;="01000"\n', ["Ville : Bourg ; Code : 01000"]),
+        ("Prix\n4,50\n3,20\n", ["Prix", "4,50", "3,20"]),
+        ("nom,tags\nZoé,a;b\nLuc,c;d\n", ["nom : Zoé ; tags : a;b", "nom : Luc ; tags : c;d"]),
+        ("Zoé;Roy;Lyon;12\nLuc;Rey;Nice;9\n", ["Zoé ; Roy ; Lyon ; 12", "Luc ; Rey ; Nice ; 9"]),
+        ("Client;Dupont\nVille;Lyon\n", ["Client : Dupont", "Ville : Lyon"]),
+        ("Client;Ville\nSociété Roy;Lyon\n", ["Client : Société Roy ; Ville : Lyon"]),
+        (";2022;2023\nVentes;10;12\n", ["Ventes ; 2022 : 10 ; 2023 : 12"]),
+        ("Nom;01/2024;02/2024\nZoé;1;2\n", ["Nom : Zoé ; 01/2024 : 1 ; 02/2024 : 2"]),
+        ("Nom;Poids\n;kg\nZoé;52\n", ["Nom : Zoé ; Poids (kg) : 52"]),
+        ("Site;Prix;\n;HT;TTC\nLyon;10;12\n", ["Site : Lyon ; Prix HT : 10 ; Prix TTC : 12"]),
+        (
+            ";2023;;2024;\nSite;HT;TTC;HT;TTC\nLyon;1;2;3;4\n",
+            ["Site : Lyon ; 2023 HT : 1 ; 2023 TTC : 2 ; 2024 HT : 3 ; 2024 TTC : 4"],
+        ),
+        (
+            "Nom;Âge\nZoé;3\n\nLuc;n/a\nSource : mairie\n",
+            ["Nom : Zoé ; Âge : 3", "Nom : Luc ; Âge : n/a", "Source : mairie"],
+        ),
+        (
+            "Nom;Âge\nZoé;3\n\nVille;Pays\nLyon;France\n",
+            ["Nom : Zoé ; Âge : 3", "Ville : Lyon ; Pays : France"],
+        ),
+        ("Item,Price\nThe Wall,3\n", ["Item: The Wall; Price: 3"]),
+    ],
+)
+def test_tables_as_people_lay_them_out(content, expected):
+    assert texts("table.csv", content) == expected
+
+
+def test_a_long_cell():
+    [row] = texts("notes.csv", "Nom;Note\nZoé;" + "mot " * 50_000)
+    assert row.count("mot") == 50_000
+
+
+LABELS = st.text('bcé ,;"\n', max_size=8).map(lambda text: f"x{text}z")
+AMOUNTS = st.integers(0, 10**6).map(lambda cents: f"{cents // 100},{cents % 100:02}")
+
+
+@given(
+    rows=st.lists(st.tuples(LABELS, AMOUNTS, st.booleans()), min_size=1, max_size=8),
+    separator=st.sampled_from(";,\t"),
+    title=st.booleans(),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "cp1252", "utf-16"]),
+)
+def test_what_a_spreadsheet_exports_is_read_back(rows, separator, title, encoding):
+    file = io.StringIO()
+    writer = csv.writer(file, delimiter=separator)
+    writer.writerows([["Relevé de mars", ""]] * title + [["Libellé", "Débit"]])
+    for label, amount, gap in rows:
+        writer.writerows([["", ""]] * gap + [[label, amount]])
+    expected = [f"Libellé : {' '.join(row[0].split())} ; Débit : {row[1]}" for row in rows]
+    assert texts("relevé.csv", file.getvalue().encode(encoding))[title:] == expected
+
+
+@given(st.lists(st.lists(st.sampled_from(["", "", "mot", "12", "2024"]), max_size=5), max_size=7))
+def test_no_figure_of_a_ragged_grid_is_lost(grid):
+    grid = [["Nom", "Prix"], ["Zoé", "5"], *grid, ["Luc", "7"]]
+    found = " ".join(texts("grille.csv", "\n".join(map(";".join, grid))))
+    assert found.count("12") >= sum(row.count("12") for row in grid)

@@ -1,0 +1,141 @@
+import textwrap
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from outlines import blocks, kinds, texts
+
+from renvoi._read import read
+
+SAVED_AS = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "windows-1252": lambda text: text.encode("cp1252"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16-big-endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
+}
+
+
+@pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
+@pytest.mark.parametrize(
+    ("name", "text", "last"),
+    [
+        ("a.txt", "é", "é"),
+        ("a.txt", "Où ?", "Où ?"),
+        ("a.txt", "Été\n===\n\nL’œuf coûte 2 €.\n", "L’œuf coûte 2 €."),
+        ("a.md", "# Été\n\nL’œuf coûte\n2 €.\n", "L’œuf coûte 2 €."),
+        ("a.csv", "Mets;Prix\nŒuf;2,5 €\n", "Mets : Œuf ; Prix : 2,5 €"),
+        ("a.html", '<meta charset="utf-8"><h1>Été</h1>\n<p>L’œuf à 2 €</p>', "L’œuf à 2 €"),
+    ],
+)
+def test_the_encoding_changes_nothing(name, text, last, save):
+    assert blocks(name, save(text)) == blocks(name, text)
+    assert texts(name, save(text))[-1] == last
+
+
+def test_plain_text_has_a_structure():
+    text = """\
+        =========
+        Règlement
+        =========
+
+        Accès
+        -----
+        La bibliothèque ouvre à neuf heures du mardi au samedi, sauf à
+        Noël. Il faut :
+        - une carte
+        •un stylo
+        1. Entrer.
+
+        Tapez :
+
+            ls -l
+              | wc
+
+        Nom : Zoé
+        Ville : Lyon
+    """
+    outline = read("règlement.txt", textwrap.dedent(text).encode())
+    assert outline.title == "Règlement"
+    assert {block.place.headings for block in outline.blocks} == {("Règlement", "Accès")}
+    assert [(block.kind, block.text) for block in outline.blocks] == [
+        ("text", "La bibliothèque ouvre à neuf heures du mardi au samedi, sauf à Noël. Il faut :"),
+        ("item", "une carte"),
+        ("item", "un stylo"),
+        ("item", "1. Entrer."),
+        ("text", "Tapez :"),
+        ("code", "ls -l\n  | wc"),
+        ("text", "Nom : Zoé"),
+        ("text", "Ville : Lyon"),
+    ]
+
+
+@pytest.mark.parametrize("table", ["Nom\tÂge\nZoé\t3", "| Nom | Âge |\n|---|--:|\n| Zoé | 3 |"])
+@pytest.mark.parametrize("name", ["a.txt", "LISEZMOI"])
+def test_a_table_in_plain_text(name, table):
+    assert kinds(name, f"Liste :\n{table}") == [("text", "Liste :"), ("row", "Nom : Zoé ; Âge : 3")]
+
+
+WORDS = st.lists(st.sampled_from(["été", "Lyon", "l’eau", "rendez-vous", "42"]), min_size=1)
+
+
+@given(st.lists(WORDS.map(" ".join), min_size=1, max_size=4), st.integers(70, 100))
+def test_wrapped_paragraphs_are_joined_again(paragraphs, width):
+    wrapped = (textwrap.fill(text, width, break_on_hyphens=False) for text in paragraphs)
+    assert texts("a.txt", "\n\n".join(wrapped)) == paragraphs
+
+
+@given(st.lists(st.sampled_from(["mot", "\n", "\n\n", "    ", "- ", "# ", "===", ":", "1. "])))
+def test_no_word_of_a_plain_text_is_lost(pieces):
+    found = blocks("a.txt", "Début\n\n" + "".join(pieces))
+    headings = {heading for block in found for heading in block.place.headings}
+    kept = "".join([*headings, *(block.text for block in found)])
+    assert ("mot" in kept) == ("mot" in pieces)
+    assert all(block.text.strip() for block in found)
+
+
+def test_markdown():
+    text = """\
+        ---
+        title: "Guide d’accueil"
+        ---
+        # Café & thé
+
+        Le **café**[^1] est [offert](https://example.org).
+
+        - un
+          - deux
+
+        ```sh
+        grep '[^a]'
+        ```
+
+        # Café & thé
+
+        | Nom | Âge |
+        |---|---|
+        | Zoé | 3 |
+
+        | | |
+        |---|---|
+        | Couleur | rouge |
+        | Forme | ronde |
+
+        <script>alert(1)</script>
+
+        [^1]: Arabica.
+    """
+    outline = read("guide.md", textwrap.dedent(text).encode())
+    assert outline.title == "Guide d’accueil"
+    assert [(block.kind, block.text, block.place.anchor) for block in outline.blocks] == [
+        ("text", "Le café est offert.", "café--thé"),
+        ("item", "un", "café--thé"),
+        ("item", "deux", "café--thé"),
+        ("code", "grep '[^a]'", "café--thé"),
+        ("row", "Nom : Zoé ; Âge : 3", "café--thé-1"),
+        ("row", "Couleur : rouge", "café--thé-1"),
+        ("row", "Forme : ronde", "café--thé-1"),
+        ("text", "Arabica.", "café--thé-1"),
+    ]
