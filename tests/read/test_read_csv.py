@@ -1,10 +1,13 @@
 import csv
 import io
+from itertools import count
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from outlines import blocks, kinds, texts
+
+from renvoi._errors import ReadError
 
 PRICES = ["Produit : Café ; Prix : 4,50", "Produit : Thé ; Prix : 3,20"]
 
@@ -59,11 +62,20 @@ def test_a_title_above_the_header_heads_the_rows():
             "Nom;Âge\nZoé;3\n\nVille;Pays\nLyon;France\n",
             ["Nom : Zoé ; Âge : 3", "Ville : Lyon ; Pays : France"],
         ),
+        (
+            "Nom;Âge\nZoé;3;;à;revoir\nLuc;5\n",
+            ["Nom : Zoé ; Âge : 3 ; à ; revoir", "Nom : Luc ; Âge : 5"],
+        ),
         ("Item,Price\nThe Wall,3\n", ["Item: The Wall; Price: 3"]),
     ],
 )
 def test_tables_as_people_lay_them_out(content, expected):
     assert texts("table.csv", content) == expected
+
+
+def test_a_quote_left_open_is_named_with_its_line():
+    with pytest.raises(ReadError, match="line 3"):
+        texts("notes.csv", 'Nom;Note\nZoé;a\nLuc;"b\nÈve;c\n')
 
 
 def test_a_long_cell():
@@ -93,6 +105,7 @@ def test_what_a_spreadsheet_exports_is_read_back(rows, separator, title, encodin
 
 @given(st.lists(st.lists(st.sampled_from(["", "", "mot", "12", "2024"]), max_size=5), max_size=7))
 def test_no_figure_of_a_ragged_grid_is_lost(grid):
-    grid = [["Nom", "Prix"], ["Zoé", "5"], *grid, ["Luc", "7"]]
-    found = " ".join(texts("grille.csv", "\n".join(map(";".join, grid))))
-    assert found.count("12") >= sum(row.count("12") for row in grid)
+    numbers = count(100)
+    grid = [[f"{next(numbers)} €" if cell == "12" else cell for cell in row] for row in grid]
+    found = " ".join(texts("grille.csv", "\n".join(map(";".join, [*grid, ["Fin"]]))))
+    assert all(cell in found for row in grid for cell in row if cell.endswith("€"))

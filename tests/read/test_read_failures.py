@@ -94,6 +94,14 @@ def test_nesting():
     assert refusal("a.md", ">" * 10_000 + " Au fond.") == "too_nested"
 
 
+@pytest.mark.parametrize(
+    ("name", "part"), [("a.odt", "content.xml"), ("a.docx", "word/document.xml")]
+)
+def test_xml_too_deep_or_with_an_endless_paragraph(name, part):
+    assert refusal(name, zipped({part: "<a>" * 300 + "</a>" * 300})) == "too_nested"
+    assert refusal(name, zipped({part: f"<a>{'a' * 11_000_000}</a>"})) == "file_too_large"
+
+
 def test_an_entity_cannot_pull_in_a_file(tmp_path):
     secret = tmp_path / "secret.txt"
     secret.write_text("caché")

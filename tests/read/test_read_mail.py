@@ -76,3 +76,8 @@ def test_forwards_within_forwards_stop_at_the_limit():
 def test_an_encrypted_message():
     data = "Subject: a\nContent-Type: application/pkcs7-mime\n\nMIAGCSqG"
     assert refusal("a.eml", data) == "encrypted_file"
+
+
+def test_a_message_whose_parts_are_missing():
+    data = "Subject: a\nContent-Type: multipart/mixed; boundary=x\n\nBonjour"
+    assert refusal("a.eml", data) == "broken_file"

@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 
+from .._errors import ReadError
 from .._text.spelling import clean
 from .files import text_of
 from .limits import MAX_CHARACTERS
@@ -19,6 +21,8 @@ _QUOTED = re.compile(r'(?<![^\n\t;|, ])"[^"]*+(?:""[^"]*+)*+"')
 _DECIMAL = re.compile(r"[-+]?[\d ]++,\d++\W*+")
 _COMMA_IN_A_VALUE = re.compile(r"(?<=\d),(?=\d)|, ")
 _SAMPLE = 100_000
+# No cleaned text holds it.
+_END = "\x01"
 
 
 def read(data: bytes, outline: Outline) -> None:
@@ -29,8 +33,22 @@ def read(data: bytes, outline: Outline) -> None:
         separator = _separator(text[:_SAMPLE])
     # The module has no other way to accept a long cell than this setting of the whole process.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    add_table(outline, (list(map(_unguarded, row)) for row in rows) if '="' in text else rows)
+    add_table(outline, _rows(text, separator))
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    # A quote left open takes in all that follows, down to this last line.
+    file = io.StringIO(f"{text}\n{_END}")
+    reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
+    guarded = '="' in text
+    line = 1
+    for row in reader:
+        if row == [_END]:
+            return
+        if row and row[-1].endswith(_END):
+            raise ReadError("broken_file", cause=f"unclosed quote, line {line}")
+        line = reader.line_num + 1
+        yield list(map(_unguarded, row)) if guarded else row
 
 
 def _separator(sample: str) -> str:

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from .files import checked_archive, xml_member
 from .html import add_content, parse
-from .limits import MAX_WORD_TAGS
+from .limits import MAX_WORD_TAGS, MAX_WORD_XML_MB, check
 from .outline import Outline
 
 _STYLES = [
@@ -24,12 +24,14 @@ _STYLES = [
     ),
 ]
 _STYLES_PART = "word/styles.xml"
+_TEXT_PART = re.compile(r"word/\w+\.xml")
 _NOTE = re.compile(r"(?:foot|end)note-\d+")
 
 
 def read(data: bytes, outline: Outline) -> None:
     file = checked_archive(data, MAX_WORD_TAGS)
     with zipfile.ZipFile(file) as archive:
+        _check_size(archive)
         styles = [*_STYLES, *_own_headings(archive)]
     converted = mammoth.convert_to_html(
         file,
@@ -42,6 +44,15 @@ def read(data: bytes, outline: Outline) -> None:
     _move_notes_to_their_calls(page)
     add_content(page, outline, anchors=False)
     outline.name_after_first_heading()
+
+
+def _check_size(archive: zipfile.ZipFile) -> None:
+    parts = [part for part in archive.infolist() if _TEXT_PART.fullmatch(part.filename)]
+    check(sum(part.file_size for part in parts) // 10**6, MAX_WORD_XML_MB, "MB of XML")
+    # Unlike mammoth's, this parser refuses a text node so long that reading it takes minutes.
+    for part in parts:
+        if part.file_size:
+            xml_member(archive, part.filename)
 
 
 def _own_headings(archive: zipfile.ZipFile) -> Iterator[str]:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from .._errors import ReadError
-from .files import checked_archive, decode, xml_member
+from .files import checked_archive, text_of, xml_member
 from .html import add_page, parse
 from .outline import Outline
 
@@ -39,7 +39,7 @@ def read(data: bytes, outline: Outline) -> None:
             if path in scrambled:
                 raise ReadError("encrypted_file")
             if "html" in items[name].get("media-type", ""):
-                chapter = _SELF_CLOSED.sub("", decode(book.read(path) or b" "))
+                chapter = _SELF_CLOSED.sub("", text_of(book.read(path) or b" "))
                 add_page(parse(chapter), outline, anchors=False)
 
 

@@ -8,7 +8,7 @@ import chardet
 from lxml import etree
 
 from .._errors import ReadError
-from .limits import MAX_CHARACTERS, MAX_TAGS, MAX_UNPACKED_MB, check
+from .limits import MAX_CHARACTERS, MAX_MARKUP_DEPTH, MAX_TAGS, MAX_UNPACKED_MB, check
 
 # The encodings of French and English text. With more to choose from, short files are misread.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -58,5 +58,12 @@ def checked_archive(data: bytes, max_tags: int = MAX_TAGS) -> io.BytesIO:
 
 def xml_member(archive: zipfile.ZipFile, name: str) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-    with archive.open(name) as stream:
-        return etree.parse(stream, parser).getroot()
+    try:
+        with archive.open(name) as stream:
+            return etree.parse(stream, parser).getroot()
+    except etree.XMLSyntaxError as error:
+        if "Excessive depth" in error.msg:
+            raise ReadError("too_nested", limit=MAX_MARKUP_DEPTH) from error
+        if "Text node too long" in error.msg:
+            raise ReadError("file_too_large", limit="10 MB a paragraph") from error
+        raise

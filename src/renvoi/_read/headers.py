@@ -47,7 +47,8 @@ def shape(table: list[Row], header: bool | None) -> Shape:
         names = names | {n: f"{names[n]} ({unit.strip('()[]')})" for n, unit in _units(table[end])}
         end += 1
     sample = table[end : end + _SAMPLE]
-    if sample and (header or end > start + 1 or _are_names(names, sample)):
+    named = header or end > start + 1 or _are_names(names, sample)
+    if named and not _would_be_lost(names, table[end:]):
         return Shape(table[:start], names, table[end:])
     return Shape(table[:start], {}, table[start:])
 
@@ -67,7 +68,8 @@ def _first_full_row(rows: list[Row], marked: bool) -> int | None:
     if not wide:
         return None
     used = Counter(column for row in wide for column in row)
-    first, widest = min(used), max(map(len, wide))
+    # The widest row may be alone of its kind, with a note at its side.
+    first, widest = min(used), sorted(map(len, wide))[-2:][0]
     # The column of labels often has no name.
     usual = {column for column, count in used.items() if 2 * count >= len(wide)} - {first}
     for index, row in enumerate(rows):
@@ -124,6 +126,12 @@ def _are_names(first: Row, body: list[Row]) -> bool:
         elif kind != "text" and (kind == usual or usual in ("text", "sentence")):
             unlikely += 1
     return likely > unlikely or not unlikely
+
+
+def _would_be_lost(names: Row, body: list[Row]) -> bool:
+    """A name shows only beside a cell, and a figure over an empty column is more likely data."""
+    unused = names.keys() - {column for row in body if row != names for column in row}
+    return len(unused) == len(names) or bool(unused & figures(names))
 
 
 def _is_form(rows: list[Row]) -> bool:

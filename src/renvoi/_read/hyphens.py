@@ -9,6 +9,8 @@ _COMPOUND = re.compile(r"(?<!\w)(?=(\w++-\w++))")
 _BROKEN_WORD = re.compile(r"(?<![\w-])((?:\w++-)*?)(\w++)-\n(?=(\w+))")
 # An address is cut after a sign, and what follows still looks like one.
 _BROKEN_ADDRESS = re.compile(r"(https?:\S{0,300}(?<=[-/._#=:]))\n(?=[\w-]*+(?:[/_#)]|\.\w))")
+# PDFium starts a new line where the text comes back down from an exponent.
+_STRANDED_SIGN = re.compile(r"\n(?=[.,)](?!\w))")
 _CLITICS = wordset("il ils elle elles t je vous nous là même mêmes")
 _PREFIXES = wordset("après arrière celle celles celui ceux demi grand lui peut week")
 _SHORTEST_HALF = 4
@@ -21,7 +23,8 @@ class Mender:
         self._compounds = set(_COMPOUND.findall(text.lower()))
 
     def __call__(self, text: str) -> str:
-        return _BROKEN_WORD.sub(self._mend, _BROKEN_ADDRESS.sub(r"\1", text))
+        text = _BROKEN_ADDRESS.sub(r"\1", _STRANDED_SIGN.sub("", text))
+        return _BROKEN_WORD.sub(self._mend, text)
 
     def _mend(self, broken: re.Match[str]) -> str:
         before, head, tail = broken.groups()

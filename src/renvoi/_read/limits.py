@@ -8,8 +8,9 @@ MAX_CHARACTERS = 50_000_000
 MAX_BLOCKS = 1_000_000
 MAX_CELLS = 2_000_000
 MAX_TAGS = 8_000_000
-# Word's reader holds a tag in ten times the memory that the others need.
+# Word's reader needs far more memory and time than the others for the same XML.
 MAX_WORD_TAGS = 2_000_000
+MAX_WORD_XML_MB = 100
 MAX_PAGES = 10_000
 MAX_MARKUP_DEPTH = 250
 MAX_ATTACHMENT_DEPTH = 5

@@ -55,6 +55,8 @@ def _parts(part: MIMEPart) -> Iterator[MIMEPart]:
     if part.get_content_maintype() != "multipart":
         yield part
         return
+    if not part.is_multipart():
+        raise ReadError("broken_file", cause="no boundary between the parts")
     versions = [list(_parts(child)) for child in part.iter_parts()]
     if part.get_content_subtype() == "alternative":
         # The richest comes last. An invitation puts its calendar entry there.

@@ -23,7 +23,6 @@ _BOLD = re.compile(rb"bold|black|cmbx|sfbx", re.IGNORECASE)
 # In times the size of the text.
 _WIDEST_SPACE = 1.05
 _CELL_PADDING = 0.35
-_NO_SPACE = 0.15
 _MARGIN = 0.13
 _WATERMARK_SIZE = 30
 
@@ -74,21 +73,13 @@ class _Page:
         for start, end in words:
             word = self._word(start, end, turn)
             left, right = self._place(start, turn)[0], self._place(end - 1, turn)[2]
-            space = self._space(start, (left - cells[-1].right) / (size or 1)) if cells else None
-            if space is not None:
-                cells[-1] = Cell(cells[-1].text + space + word, cells[-1].left, right)
+            moved = self._types_spaces and raw.FPDFText_IsGenerated(self._handle, start - 1) == 1
+            widest = _CELL_PADDING if moved else _WIDEST_SPACE
+            if cells and left - cells[-1].right < widest * size:
+                cells[-1] = Cell(f"{cells[-1].text} {word}", cells[-1].left, right)
             else:
                 cells.append(Cell(word, left, right))
         return cells
-
-    def _space(self, index: int, gap: float) -> str | None:
-        """What joins a word to the one before, or None if it opens a cell."""
-        if raw.FPDFText_IsGenerated(self._handle, index - 1) != 1:
-            return " " if gap < _WIDEST_SPACE else None
-        # PDFium adds a space where the text comes back down from an exponent.
-        if gap < _NO_SPACE and self._text[index] in ".,)":
-            return ""
-        return " " if gap < (_CELL_PADDING if self._types_spaces else _WIDEST_SPACE) else None
 
     def _word(self, start: int, end: int, turn: int) -> str:
         """A raised number is a call to a note after a word, and an exponent after the rest."""
