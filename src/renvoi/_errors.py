@@ -24,9 +24,7 @@ class RenvoiError(Exception):
     def __init__(self, code: str, **details: object) -> None:
         super().__init__(code)
         self.code = code
-        self._details = {
-            name: shorten(one_line(str(value)), _LONGEST_DETAIL) for name, value in details.items()
-        }
+        self._details = {name: _worded(value) for name, value in details.items()}
         self._lang: Lang | None = None
 
     def __str__(self) -> str:
@@ -57,7 +55,17 @@ class ModelError(RenvoiError):
 
 
 def explain(error: RenvoiError, lang: Lang) -> str:
-    return _MESSAGES[error.code](lang, **error._details)
+    details = {
+        name: value.fr if lang == "fr" else value.en for name, value in error._details.items()
+    }
+    return _MESSAGES[error.code](lang, **details)
+
+
+def _worded(detail: object) -> Wording:
+    if isinstance(detail, Wording):
+        return detail
+    text = shorten(one_line(str(detail)), _LONGEST_DETAIL)
+    return Wording(text, text)
 
 
 @contextmanager

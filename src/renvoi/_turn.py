@@ -156,7 +156,7 @@ class Turn:
         self._note_coverage()
         yield self._begin("search")
         documents = self._documents_meant()
-        shown = documents[:_OVERVIEW_DOCUMENTS]
+        shown = sorted(documents, key=lambda document: -document.passages)[:_OVERVIEW_DOCUMENTS]
         passages = [self._library.first(_OVERVIEW_PASSAGES, document.id) for document in shown]
         yield self._begin("write")
         units = overview(passages)
@@ -166,8 +166,10 @@ class Turn:
         covered = len({source.document for source in self._sources})
         if covered < len(documents):
             self.notify("overview_partial", shown=covered, total=len(documents))
-        if self._followup:
-            self._followup = replace(self._followup, subject=self._sources[0].title)
+        if self._followup and len(documents) == 1:
+            self._followup = replace(self._followup, subject=documents[0].title)
+        else:
+            self._followup = None
         return compose(units, self._lang)
 
     def _documents_meant(self) -> list[Document]:

@@ -8,7 +8,7 @@ from .._text.spelling import words, wordset
 from . import lexicon as lex
 from .request import Request
 
-Wanted = Literal["definition", "figure", "account", "fact"]
+Wanted = Literal["definition", "figure", "method", "account", "fact"]
 
 _FIGURE = re.compile(
     r"\b(?:combien|quand|quel\w* (?:\w+ ){0,2}(?:age|annee|date|prix|montant|taux|duree|delai"
@@ -17,15 +17,17 @@ _FIGURE = re.compile(
     r"|number|price|port|version|value|precision|limit|length|rate))\b"
 )
 _ACCOUNT = re.compile(
-    r"\b(?:raconte|explique|decri\w+|presente|parle moi|pourquoi|comment(?! s appel)|differences?"
-    r"|tell me|explain|describe|why|how (?:do|does|can|to|is|are|should))\b"
+    r"\b(?:raconte|explique|decri\w+|presente|parle moi|pourquoi|differences?|histoire|history"
+    r"|tell me|explain|describe|why|fonctionne\w*|works?$)\b"
 )
+_METHOD = re.compile(r"\b(?:comment(?! s appel)|que faire|how (?:do|does|can|to|is|are|should))\b")
 _DEFINITION = re.compile(
     r"\b(?:qu est ce qu|c est quoi|(?:a quoi|ca) (?:ca )?ser[tv]"
     r"|que (?:fait|font|permet|signifie|veut)"
     r"|qui (?:est|etait)|role d|parle moi d|defini|what (?:is|s|are|does|do)\b|whats|who (?:is|was)"
     r"|but d|purpose of|tell me about|define)"
 )
+_SIGNS: dict[Wanted, re.Pattern[str]] = {"figure": _FIGURE, "account": _ACCOUNT, "method": _METHOD}
 _DEFINING_WORDS = lex.KIND_NOUNS | wordset("""
     role but permet permettent purpose used use definition let lets offer provide
 """)
@@ -51,6 +53,6 @@ def asks(request: Request) -> Asks:
     if one_name and not relational and (_DEFINITION.search(line) or bare):
         return Asks("definition", words(" ".join(map(request.key, telling))))
     about = words(" ".join(request.key(n) for n in content if request.is_specific(n)))
-    if _FIGURE.search(line):
-        return Asks("figure", about)
-    return Asks("account" if _ACCOUNT.search(line) else "fact", about)
+    return Asks(
+        next((wanted for wanted, sign in _SIGNS.items() if sign.search(line)), "fact"), about
+    )

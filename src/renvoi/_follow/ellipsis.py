@@ -18,7 +18,6 @@ _DEFINITION = re.compile(
 )
 _WEATHER_OR_CLOCK = re.compile(r"\b(?:quel temps|quelle heure|what time is|what day|quel jour)\b")
 _COMMENT = re.compile(r"(?:\w+ )?(?:c est|c etait|est ce(?: que c est)?) ")
-# A choice among things that the request does not list.
 _CHOICE = re.compile(r"(?:lequel|laquelle|lesquel(?:le)?s|which ones?)\b(?! (?:de|des|of)\b)")
 _LISTING = wordset("ou or entre parmi between among")
 _LONGEST_FRAGMENT = 5
@@ -43,6 +42,12 @@ def is_fragment(request: Request) -> bool:
     return bool(rest) and not verbs.intersection(request.keys[start:]) and not any(conjugated)
 
 
+def is_choice(request: Request) -> bool:
+    """Whether it asks to choose among things that it does not list."""
+    line = request.line(opener_length(request))
+    return bool(_CHOICE.match(line)) and _LISTING.isdisjoint(request.keys)
+
+
 def is_elliptical(request: Request) -> bool:
     start = opener_length(request)
     line = request.line(start)
@@ -51,9 +56,7 @@ def is_elliptical(request: Request) -> bool:
     if is_fragment(request):
         return True
     specific = [n for n in range(start, len(request)) if request.is_specific(n)]
-    if _CHOICE.match(line) and not _LISTING.intersection(request.keys):
-        return True
-    if _lacks_its_object(request):
+    if is_choice(request) or _lacks_its_object(request):
         return True
     if any(map(request.is_name, specific)):
         return False

@@ -57,6 +57,7 @@ def _candidate(request: Request, index: int) -> Pointer | None:
         return Pointer("latter", index, index + 2) if stands_in else None
     if key == "one" and (not request.is_content(index + 1) or after in lex.CLAUSE_OPENERS):
         is_object = request.is_verb(index - 1) or before in ("of", "with", "in", "inside", "into")
+        is_object |= request.key(index - 2) == "and" and request.is_specific(index - 1)
         counts = after in ("of", "to", "or", "and", "another")
         return Pointer("subject", index, index + 1) if is_object and not counts else None
     return None

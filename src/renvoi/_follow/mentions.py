@@ -55,7 +55,8 @@ def literal(text: str) -> Mention:
 def gist(request: Request) -> Mention:
     """The subject of a question that names nothing: all that it says."""
     content = [index for index in range(len(request)) if request.is_content(index)]
-    content = [index for index in content if not request.is_verb(index)] or content
+    if len(content) > 1 and request.is_verb(content[-1]):
+        content.pop()
     return literal(request.written(content[0], content[-1] + 1) if content else request.text)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .._text.spelling import fold, wordset
+from .._text.spelling import fold, shorten, wordset
 from . import lexicon as lex
 from .antecedents import Pointer
 from .ellipsis import is_fragment, opener_length
@@ -11,6 +11,12 @@ from .request import Request
 from .topic import Topic
 
 _FIGURES = (re.compile(r"\b(?:1\d|20)\d\d\b"), re.compile(r"\b\d+(?:\.\d+)+\b"))
+_HOW_TO = re.compile(
+    r"(?:comment (?:(?:puis.je|peut.on|faire pour) )?(?=\w+(?:er|ir|re) )"
+    r"|how (?:to|(?:do|can) (?:i|you)) )",
+    re.IGNORECASE,
+)
+_LONGEST_ACTIVITY = 100
 _CONTRACTIONS = {"de le ": "du ", "de les ": "des ", "à le ": "au ", "à les ": "aux "}
 _ASKING = lex.QUESTION_WORDS | lex.COPULAS | lex.MODALS | lex.PREPOSITIONS | {"ce", "c"}
 _ACTS = wordset("choix decision changement choice change")
@@ -51,13 +57,22 @@ def _stands_for(request: Request, pointer: Pointer, subject: Mention) -> bool:
     return same_number and request.key(pointer.end - 1) not in _ABOUT_THE_SUBJECT
 
 
+def with_activity(request: Request, topic: Topic) -> str | None:
+    """After « Comment faire X ? », « C'est risqué ? » is about doing X."""
+    if not (how := _HOW_TO.match(topic.origin.question)) or topic.guest_in_focus:
+        return None
+    activity = shorten(topic.origin.question[how.end() :].rstrip(" ?!."), _LONGEST_ACTIVITY)
+    own = request.text[request.at(opener_length(request)).start :]
+    return f"{activity} : {own}" if topic.subject.text in activity else None
+
+
 def why_so(request: Request, pointer: Pointer, topic: Topic) -> str | None:
     """The query of « Pourquoi ça ? » or « Pourquoi ce choix ? », about the last answer."""
     start = opener_length(request)
     others = [request.key(n) for n in range(start, len(request)) if n < pointer.start]
     vague = pointer.kind == "thing" or request.key(pointer.end - 1) in _ACTS
     if vague and pointer.end == len(request) and others in (["pourquoi"], ["why"], ["why", "is"]):
-        return f"{request.at(start).text} {_statement(topic.query)}"
+        return _asked_again(request.at(start).text, topic.query)
     return None
 
 
@@ -69,7 +84,7 @@ def completed(request: Request, topic: Topic) -> tuple[Mention, str] | None:
     if not is_fragment(request):
         if any(map(request.is_content, range(start, len(request)))):
             return None
-        return topic.focus, f"{own.rstrip(' ?!.')} {_statement(topic.query)}"
+        return topic.focus, _asked_again(own.rstrip(" ?!."), topic.query)
     if swapped := _swap_name(request, start, topic) or _swap_figure(own, topic):
         return swapped
     if request.key(start) in lex.PREPOSITIONS | {"si", "if"}:
@@ -108,6 +123,11 @@ def _swap_name(request: Request, start: int, topic: Topic) -> tuple[Mention, str
         return None
     subject = new if old.text == topic.subject.text else topic.subject
     return subject, topic.query.replace(old.text, new.text, 1)
+
+
+def _asked_again(question_word: str, query: str) -> str:
+    subject, colon, question = query.rpartition(" : ")
+    return f"{subject}{colon}{question_word} {_statement(question)}"
 
 
 def _statement(question: str) -> str:

@@ -31,6 +31,7 @@ _NOUNS_LIKE_VERBS = wordset("""
 """)
 # In capitals for emphasis; after an article, they are acronyms: « le CE ».
 _STRESSED = wordset("CE CET CETTE CES IL ELLE ILS ELLES LUI SON SES THIS THAT")
+_IDIOMS = ("a jour", "en place", "en oeuvre", "en charge", "en route", "a partir", "a propos")
 _PARTICIPLES = ("e", "es", "i", "is", "it", "its", "u", "us", "ert", "erts", "int")
 _BEFORE_INVERTED = (lex.MODALS | lex.COPULAS | lex.HAVE | {"t"}) - {"s"}
 
@@ -123,7 +124,8 @@ class Request:
         key = self.key(index)
         if self.is_name(index):
             return True
-        common = lex.among(key, lex.GENERIC) or key[:1].isdigit()
+        in_idiom = self.line(index - 1, index + 1) in _IDIOMS
+        common = lex.among(key, lex.GENERIC) or key[:1].isdigit() or in_idiom
         return self.is_content(index) and not common and not self.is_verb(index)
 
     def is_infinitive(self, index: int) -> bool:

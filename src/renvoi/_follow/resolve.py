@@ -7,11 +7,11 @@ from .._text.language import Lang
 from .._text.spelling import one_line, shorten, words
 from .._types import FollowUp
 from .asks import Asks, asks
-from .ellipsis import is_elliptical
+from .ellipsis import is_choice, is_elliptical
 from .intent import REWORK, SMALL_TALK, intent_of
 from .mentions import Mention, literal
 from .pointers import find_pointer
-from .queries import completed, why_so, with_subject
+from .queries import completed, why_so, with_activity, with_subject
 from .reminder import reminder
 from .request import Request
 from .topic import Exchange, Topic, advance, referents
@@ -77,6 +77,8 @@ def _readings(request: Request, topic: Topic | None, lang: Lang) -> list[Reading
         word = request.written(pointer.start, pointer.end)
         if query := why_so(request, pointer, topic):
             return [_reading(word, topic.focus, query, topic.last, lang)]
+        if pointer.kind == "thing" and (query := with_activity(request, topic)):
+            return [_reading(word, topic.subject, query, topic.origin, lang)]
         found = [
             _reading(word, one, with_subject(request, pointer, one), topic.origin_of(one), lang)
             for one in dict.fromkeys(referents(request, pointer, topic))
@@ -86,8 +88,9 @@ def _readings(request: Request, topic: Topic | None, lang: Lang) -> list[Reading
         return []
     if again := completed(request, topic):
         return [_reading(None, *again, topic.last, lang)]
-    query = with_subject(request, None, topic.subject)
-    found = [_reading(None, topic.subject, query, topic.origin, lang)]
+    subject = topic.rivals() if is_choice(request) else topic.subject
+    query = with_activity(request, topic) or with_subject(request, None, subject)
+    found = [_reading(None, subject, query, topic.origin, lang)]
     # « Et les PDF numérisés ? » may as well open a subject of its own.
     names_something = any(map(request.is_specific, range(len(request))))
     return [*found, Reading(request.text, asks(request))] if names_something else found

@@ -1,6 +1,8 @@
 """Where a thread stands, and which of the things that it has named a word points to."""
 
+import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from .._text.spelling import wordset
 from .._types import FollowUp
@@ -59,6 +61,14 @@ class Topic:
         if referent == self.guest and self.guest_origin:
             return self.guest_origin
         return self.origin if referent in (self.subject, *self.named) else self.last
+
+    def rivals(self) -> Mention:
+        """The subject, with what it was compared to: « apt et aptitude »."""
+        for first, second in pairwise(self.named):
+            pair = rf"{re.escape(first.text)} (?:et|ou|and|or|vs) .{{0,4}}{re.escape(second.text)}"
+            if found := re.search(pair, self.origin.question):
+                return literal(found[0])
+        return self.subject
 
     def last_names(self) -> list[Mention]:
         return new_names(self.last.answer, Request(self.query))

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from .._errors import ReadError, UsageError, explain
 from .._read import is_document, ocr, read
-from .._read.limits import MAX_FILE_MB
+from .._read.limits import MAX_FILE_MB, check
 from .._read.outline import Outline
 from .._store import Entry, Stamp, Store
 from .._text.language import Lang, Wording
@@ -197,8 +198,7 @@ def _status(file: Path) -> os.stat_result:
     # Opening a pipe or a device could wait for ever.
     if not file.is_file():
         raise ReadError("unsupported_format")
-    if status.st_size > MAX_FILE_MB * 10**6:
-        raise ReadError("file_too_large", limit=f"{MAX_FILE_MB} MB")
+    check(math.ceil(status.st_size / 10**6), MAX_FILE_MB, "MB")
     return status
 
 

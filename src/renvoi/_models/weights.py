@@ -48,14 +48,13 @@ def load_reranker(settings: Settings, lang: Lang) -> "Reranker":
         from .reranker import Reranker
 
         folder = _folder(settings)
-        if not is_prepared(settings):
-            _prepare(folder, settings.reranker, lang)
-        try:
-            return Reranker(folder / _CONVERTED, folder / _VOCABULARY)
-        except Exception:
-            # A damaged conversion is made again at the next try.
-            (folder / _CONVERTED).unlink(missing_ok=True)
-            raise
+        if is_prepared(settings):
+            try:
+                return Reranker(folder / _CONVERTED, folder / _VOCABULARY)
+            except Exception:
+                (folder / _CONVERTED).unlink(missing_ok=True)
+        _prepare(folder, settings.reranker, lang)
+        return Reranker(folder / _CONVERTED, folder / _VOCABULARY)
     except Exception as error:
         cause = error if isinstance(error, FileNotFoundError) and error.errno else None
         raise ModelError("reranker_unavailable", cause=cause or type(error).__name__) from error

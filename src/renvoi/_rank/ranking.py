@@ -8,13 +8,15 @@ from .._passage import Passage
 from .._search import Candidates
 from .._text.language import Lang
 from .._text.spelling import words
-from .._text.terms import coverage
+from .._text.terms import coverage, keywords
 from .definitions import defines, devotion
 from .respell import respell
 from .scorers import Scorer
 
 # All of these are in the reranker's logits; docs/quality.md says how they were chosen.
 _RELEVANT = -3.0
+_RELEVANT_WITH_EVERY_WORD = -4.5
+_FOR_MISSING_WORDS = 4.0
 _WORTH_SHOWING = 5.0
 _LEXICAL_LEAD = 1.0
 _DEVOTED = 2.0
@@ -34,18 +36,21 @@ class Ranked(NamedTuple):
 
 @dataclass(frozen=True)
 class Ranking:
-    """`query` is the reading's, as the scorer was given it."""
+    """`query` is the reading's, as the scorer was given it. Under `bar`, nothing answers it."""
 
     reading: Reading
     query: str
     ranked: list[Ranked]
+    bar: float
 
     @property
     def best(self) -> float:
         return self.ranked[0].score if self.ranked else float("-inf")
 
     def relevant(self, limit: int) -> list[Ranked]:
-        floor = max(_RELEVANT, self.best - _WORTH_SHOWING)
+        floor = max(min(self.bar, _RELEVANT), self.best - _WORTH_SHOWING)
+        if self.best < self.bar:
+            return []
         return [entry for entry in self.ranked[:limit] if entry.score >= floor]
 
 
@@ -66,10 +71,17 @@ def rank(reading: Reading, candidates: Candidates, scorer: Scorer, lang: Lang) -
             elsewhere = passage.document in candidates.on_subject
             score -= missing * (_SUBJECT_ELSEWHERE_IN_DOCUMENT if elsewhere else _SUBJECT_ABSENT)
             if missing == 1 and not elsewhere:
-                score = min(score, _RELEVANT - 1)
+                score = min(score, _RELEVANT_WITH_EVERY_WORD - 1)
         ranked.append(Ranked(passage, score))
     ranked.sort(key=lambda entry: -entry.score)
-    return Ranking(reading, query, _without_duplicates(ranked))
+    bar = _bar(query, ranked[0].passage, lang) if ranked else _RELEVANT
+    return Ranking(reading, query, _without_duplicates(ranked), bar)
+
+
+def _bar(query: str, best: Passage, lang: Lang) -> float:
+    """The reranker overrates a passage that shares a few words with an unrelated question."""
+    share = coverage(keywords(query, lang), f"{best.heading}\n{best.text}", best.lang or lang)
+    return _RELEVANT_WITH_EVERY_WORD + _FOR_MISSING_WORDS * (1 - share) if share else _RELEVANT
 
 
 def _as_definition(passage: Passage, about: list[str]) -> float:

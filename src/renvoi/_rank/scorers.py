@@ -24,7 +24,7 @@ class WordScorer:
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         lang = detect(query) or "fr"
         wanted = keywords(query, lang)
-        return [14 * coverage(wanted, text, detect(text) or lang) - 9.5 for text in texts]
+        return [12 * coverage(wanted, text, detect(text) or lang) - 9 for text in texts]
 
 
 class ScorerLoader:

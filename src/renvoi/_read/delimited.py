@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from .._errors import ReadError
+from .._text.language import Wording
 from .._text.spelling import clean
 from .files import text_of
 from .limits import MAX_CHARACTERS
@@ -46,7 +47,8 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
         if row == [_END]:
             return
         if row and row[-1].endswith(_END):
-            raise ReadError("broken_file", cause=f"unclosed quote, line {line}")
+            cause = Wording(f"guillemet non fermé, ligne {line}", f"unclosed quote, line {line}")
+            raise ReadError("broken_file", cause=cause)
         line = reader.line_num + 1
         yield list(map(_unguarded, row)) if guarded else row
 

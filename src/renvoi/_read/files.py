@@ -8,6 +8,7 @@ import chardet
 from lxml import etree
 
 from .._errors import ReadError
+from .._text.language import Wording
 from .limits import MAX_CHARACTERS, MAX_MARKUP_DEPTH, MAX_TAGS, MAX_UNPACKED_MB, check
 
 # The encodings of French and English text. With more to choose from, short files are misread.
@@ -19,9 +20,11 @@ _CHUNK = 1 << 20
 
 
 def decode(data: bytes) -> str:
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
+    # The first letters are left out, or « BMW à vendre » would have the signature of a bitmap.
+    rest = re.sub(rb"\A[A-Z]{2,}", b"", data)
+    encoding = chardet.detect(rest, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
     if encoding is None:
-        raise ReadError("broken_file", cause="binary data")
+        raise ReadError("broken_file", cause=Wording("données binaires", "binary data"))
     return data.decode(encoding, errors="replace")
 
 
@@ -65,5 +68,7 @@ def xml_member(archive: zipfile.ZipFile, name: str) -> etree._Element:
         if "Excessive depth" in error.msg:
             raise ReadError("too_nested", limit=MAX_MARKUP_DEPTH) from error
         if "Text node too long" in error.msg:
-            raise ReadError("file_too_large", limit="10 MB a paragraph") from error
+            raise ReadError(
+                "file_too_large", limit=Wording("10 Mo par paragraphe", "10 MB a paragraph")
+            ) from error
         raise

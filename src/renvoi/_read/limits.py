@@ -1,6 +1,7 @@
 """What one file may cost."""
 
 from .._errors import ReadError
+from .._text.language import Wording
 
 MAX_FILE_MB = 200
 MAX_UNPACKED_MB = 500
@@ -16,6 +17,19 @@ MAX_MARKUP_DEPTH = 250
 MAX_ATTACHMENT_DEPTH = 5
 
 
+_IN_FRENCH = {
+    "MB": "Mo",
+    "MB of XML": "Mo de XML",
+    "MB unzipped": "Mo décompressés",
+    "cells": "cellules",
+    "characters": "caractères",
+    "pages": "pages",
+    "paragraphs": "paragraphes",
+    "tags": "balises",
+}
+
+
 def check(count: int, limit: int, unit: str) -> None:
     if count > limit:
-        raise ReadError("file_too_large", limit=f"{limit:_} {unit}".replace("_", " "))
+        french = f"{limit:_} {_IN_FRENCH[unit]}".replace("_", " ")
+        raise ReadError("file_too_large", limit=Wording(french, f"{limit:,} {unit}"))

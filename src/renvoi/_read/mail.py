@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from email.message import EmailMessage, MIMEPart
 
 from .._errors import ReadError
+from .._text.language import Wording
 from .._text.language import Wording, detect
 from .files import decode
 from .html import add_page, parse
@@ -33,7 +34,7 @@ def read(data: bytes, outline: Outline, read_attachment: AttachmentReader) -> No
     data = data.removeprefix(codecs.BOM_UTF8).lstrip()
     message: EmailMessage = email.message_from_bytes(data, policy=email.policy.default)
     if not message.keys():
-        raise ReadError("broken_file", cause="no mail header")
+        raise ReadError("broken_file", cause=Wording("aucun en-tête de courriel", "no mail header"))
     if message.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
         raise ReadError("encrypted_file")
     outline.title = str(message["subject"] or "")
@@ -56,7 +57,9 @@ def _parts(part: MIMEPart) -> Iterator[MIMEPart]:
         yield part
         return
     if not part.is_multipart():
-        raise ReadError("broken_file", cause="no boundary between the parts")
+        raise ReadError(
+            "broken_file", cause=Wording("parties non séparées", "no boundary between the parts")
+        )
     versions = [list(_parts(child)) for child in part.iter_parts()]
     if part.get_content_subtype() == "alternative":
         # The richest comes last. An invitation puts its calendar entry there.

@@ -19,8 +19,10 @@ def inline(text: str) -> str:
 
 def _inert(token: str) -> str:
     if _ACTIVE.search(token) or _WIDE_BRACKETS.search(token):
-        word = token.rstrip(_TRAILING_PUNCTUATION)
-        return code_span(word) + token[len(word) :]
+        opening = "(" * token.startswith("(")
+        word = token[len(opening) :].rstrip(_TRAILING_PUNCTUATION)
+        word = word if "(" in word else word.removesuffix(")")
+        return opening + code_span(word) + token[len(opening + word) :]
     return _BRACKET.sub(r"\\\g<0>", token)
 
 

@@ -11,6 +11,7 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff"
     "\ud800-\udfff\ufffe\uffff]"
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[mK]")
 _LINE_END = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _TYPESET_LIGATURE = re.compile("[\ufb00-\ufb06]")
 
@@ -19,7 +20,7 @@ WORD = re.compile(r"[^\W_]+(?:\+\+|#(?!\w))?")
 
 def clean(text: str) -> str:
     """Compose accents, unify line ends and drop what is invisible or drives a terminal."""
-    text = _INVISIBLE.sub("", _LINE_END.sub("\n", text))
+    text = _INVISIBLE.sub("", _LINE_END.sub("\n", _COLOUR.sub("", text)))
     text = _TYPESET_LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return unicodedata.normalize("NFC", text)
 

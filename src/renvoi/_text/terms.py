@@ -38,7 +38,11 @@ def keywords(request: str, lang: Lang) -> list[str]:
     return list(dict.fromkeys(word for word in words(request) if is_content(word, lang)))
 
 
-def coverage(wanted: list[str], text: str, lang: Lang) -> float:
-    """The share of these folded words that a text in `lang` holds, in any inflection."""
+def held(wanted: list[str], text: str, lang: Lang) -> list[str]:
+    """Those of these folded words that a text in `lang` holds, in any inflection."""
     present = set(terms(text, lang))
-    return sum(stem(word, lang) in present for word in wanted) / len(wanted) if wanted else 0.0
+    return [word for word in wanted if stem(word, lang) in present]
+
+
+def coverage(wanted: list[str], text: str, lang: Lang) -> float:
+    return len(held(wanted, text, lang)) / len(wanted) if wanted else 0.0

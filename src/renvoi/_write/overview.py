@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import replace
+from itertools import groupby, islice
 
 from .._passage import SECTION_SEPARATOR, Passage
 from .._text.language import ANY_FUNCTION_WORD
@@ -11,6 +12,7 @@ from .compose import fits
 from .units import Unit, context_of, units_of
 
 _MOST_SENTENCES = 5
+_CHAPTER_OPENING = 2
 _FULL_SENTENCE = range(40, 320)
 _INTRODUCTIONS = (
     "resume",
@@ -22,6 +24,7 @@ _INTRODUCTIONS = (
     "objet",
 )
 _BOILERPLATE = {"copyright", "copies", "droits", "licence", "license", "permission", "isbn"}
+_REFERRAL = {"http", "https", "www", "voir", "consultez", "reportez", "see"}
 
 
 def overview(documents: list[list[Passage]]) -> list[Unit]:
@@ -54,6 +57,10 @@ def _representative(passages: list[Passage]) -> list[list[Unit]]:
         return weight * (1.5 if unit.block == 0 and unit.start == 0 else 1)
 
     sectioned = len({passage.section for passage in passages}) > 1
+    if sectioned:
+        # A chapter says what it is about at its start.
+        chapters = groupby(prose, key=lambda unit: _chapter(unit.passage))
+        prose = [unit for _, chapter in chapters for unit in islice(chapter, _CHAPTER_OPENING)]
     best: dict[object, Unit] = {}
     for unit in sorted(prose, key=centrality, reverse=True):
         if unit != opening or unit.passage != opening.passage:
@@ -73,7 +80,7 @@ def _stands_alone(unit: Unit, units: list[Unit]) -> bool:
     whole = unit.kind == "text" and len(unit.text) in _FULL_SENTENCE and unit.text.endswith(".")
     opens_block = unit.start == unit.passage.parts[unit.block].start
     leans = not opens_block and context_of(unit, units)
-    return whole and not leans and not _BOILERPLATE & _telling(unit.text)
+    return whole and not leans and not (_BOILERPLATE | _REFERRAL) & _telling(unit.text)
 
 
 def _introduces(passage: Passage) -> bool:

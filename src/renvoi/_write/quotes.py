@@ -7,16 +7,19 @@ from .._rank.ranking import Ranked, Ranking, are_alike
 from .._rank.scorers import Scorer
 from .._text.language import Lang
 from .._text.spelling import words
-from .compose import fits
-from .units import Unit, context_of, dangles, is_label, units_of
+from .compose import LONGEST_ANSWER, compose, fits
+from .units import Unit, context_of, dangles, is_label, leans_back, units_of
 from .worth import Weighed, weigh
 
 _PASSAGES_READ = 4
 _MOST_PICKS = 3
+_MOST_ROWS = 10
 # In the reranker's logits.
-_NEARLY_AS_GOOD = 2.5
+_NEARLY_AS_GOOD = 3.0
+_CROWDING = 0.6
 # In characters: an answer reads on past its best sentence until it is this long.
-_ENOUGH = {"definition": 200, "account": 450, "figure": 100, "fact": 170}
+_ENOUGH = {"definition": 200, "account": 450, "method": 350, "figure": 60, "fact": 130}
+_FOR_A_TIED_SENTENCE = 150
 
 
 def pick(
@@ -41,11 +44,22 @@ def pick(
     if brief:
         return chosen
     wanted: Wanted = "account" if said else ranking.reading.asks.wanted
-    # A thing has one definition, and a second would only repeat the first.
-    for other in others[: 1 if wanted == "definition" else _MOST_PICKS - 1]:
-        if other.worth >= best.worth - _NEARLY_AS_GOOD and not _repeats(other.unit, chosen):
+    for other in _seconds(best, others, wanted):
+        # The longer the answer is already, the closer to the best an addition must come.
+        room = 1 - _CROWDING * len(compose(chosen, lang)[0]) / LONGEST_ANSWER
+        if other.worth >= best.worth - _NEARLY_AS_GOOD * room and not _repeats(other.unit, chosen):
             chosen = _with_context(chosen, other.unit, other.neighbours, said)
     return _continued(_bridged(chosen, best.neighbours, said), best, wanted, said)
+
+
+def _seconds(best: Weighed, others: list[Weighed], wanted: Wanted) -> list[Weighed]:
+    """The units that may be quoted beside the best."""
+    if best.unit.kind in ("row", "item") or is_label(best.unit):
+        # These all look alike, and one that lacks a word of the best is about something else.
+        others = [other for other in others if not other.words < best.words]
+    # A thing has one definition, and a third would only repeat the others.
+    most = _MOST_ROWS if best.unit.kind == "row" else 2 if wanted == "definition" else _MOST_PICKS
+    return others[: most - 1]
 
 
 def _was_said(unit: Unit, answers: Collection[str]) -> bool:
@@ -63,6 +77,8 @@ def _with_context(
 ) -> list[Unit]:
     """Add a unit and as much of its context as fits. Only the first may go without any."""
     context = [other for other in context_of(unit, units) if not _was_said(other, said)]
+    if {other.text for other in chosen if other.kind == "term"} == {units[0].text}:
+        context = [other for other in context if other.kind != "term"]
     if chosen and not fits([*chosen, unit, *context[:1]]):
         return chosen
     chosen = [*chosen, unit]
@@ -88,12 +104,18 @@ def _continued(
     """Go on reading after the best sentence, while the answer is short."""
     units = best.neighbours
     for unit in units[units.index(best.unit) + 1 :]:
-        # Another paragraph, row or item is on another point, which only an account wants.
-        goes_on = unit.block == best.unit.block or (wanted == "account" and best.unit.kind != "row")
         stops = _was_said(unit, said) or dangles(unit, units) or is_label(unit)
-        if stops or not goes_on or not fits(chosen, _ENOUGH[wanted]):
+        if stops or not _goes_on(unit, best.unit, wanted, chosen):
             break
         chosen = _with_context(chosen, unit, units, said)
         if unit not in chosen:
             break
     return chosen
+
+
+def _goes_on(unit: Unit, best: Unit, wanted: Wanted, chosen: list[Unit]) -> bool:
+    if best.kind == "row":
+        return False
+    tied = leans_back(unit) or unit.kind == "code"
+    same_point = unit.block == best.block or wanted == "account" or (wanted == "method" and tied)
+    return same_point and fits(chosen, _ENOUGH[wanted] + _FOR_A_TIED_SENTENCE * tied)

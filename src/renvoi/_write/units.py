@@ -13,8 +13,10 @@ _LONGEST_LABEL = 80
 SHORT_SENTENCE = 40
 _SENTENCE_END = re.compile(r"[.!?…:;](?:\s?[»”)\"])*$")
 _LEANS_BACK = re.compile(
-    r"(?:\w+, )?(?:C['’]est|Ils?(?! (?:y|faut|existe|suffit|s['’]agit|est \w+ d))|Elles?"
+    r"(?:\w+, )?(?:C['’]est|Ils?(?! (?:y|faut|existe|suffit|est \w+ d))|Elles?"
     r"|Ce(?:t|tte|s|la|ci|lui-ci|lle-ci)?|Son|Sa|Ses|Leurs?|Mais|Sinon|Ainsi|Donc|Puis|Ensuite"
+    r"|(?:Dans|Pour|Avec|In|For|With) (?:ce|cet|cette|ces|cela|this|that)|On y|En effet|Toutefois"
+    r"|Cependant|Par exemple|For example|However|If (?:set|so|not|true|false)"
     r"|It(?! is \w+ (?:to|that))|Its|They|Their"
     r"|He|She|His|Her|This|These|That|Those|Such|But|Otherwise|Then|Instead)\b(?!-)",
     re.IGNORECASE,
@@ -112,11 +114,16 @@ def dangles(unit: Unit, units: list[Unit]) -> bool:
     return unit == units[-1] and unit.text.endswith(":")
 
 
+def leans_back(unit: Unit) -> bool:
+    """Whether a unit opens on a word that ties it to the sentence before."""
+    return bool(_LEANS_BACK.match(unit.text))
+
+
 def _leans_on(unit: Unit, previous: Unit) -> bool:
     if is_label(previous):
         return is_label(unit) and ": " not in unit.text and ": " not in previous.text
     short = len(unit.text) < SHORT_SENTENCE and unit.block == previous.block
-    return unit.kind == "code" or short or bool(_LEANS_BACK.match(unit.text))
+    return unit.kind == "code" or short or leans_back(unit)
 
 
 def _introduced(after: list[Unit]) -> list[Unit]:

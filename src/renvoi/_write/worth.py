@@ -3,12 +3,13 @@
 import re
 from typing import NamedTuple
 
+from .._follow.asks import Asks
 from .._passage import SECTION_SEPARATOR
 from .._rank.definitions import defines, devotion
 from .._rank.ranking import Ranked, Ranking
 from .._rank.scorers import Scorer
 from .._text.language import Lang
-from .._text.terms import coverage, keywords
+from .._text.terms import held, keywords
 from .units import SHORT_SENTENCE, Unit, dangles, is_label, is_lead_in, is_title
 
 # All but the share are in the reranker's logits.
@@ -17,6 +18,7 @@ _OPENS_PASSAGE = 0.7
 _OPENS_DEFINITION = 2.0
 _DEFINES = 1.0
 _HOLDS_THE_WORDS = 1.0
+_ROW_HOLDS_THE_WORDS = 6.0
 _HOLDS_A_FIGURE = 1.0
 _LABEL = 2.5
 
@@ -28,9 +30,12 @@ _FIGURE = re.compile(
 
 
 class Weighed(NamedTuple):
+    """`words` are those of the query that the unit holds."""
+
     worth: float
     unit: Unit
     neighbours: list[Unit]
+    words: frozenset[str]
 
 
 def weigh(
@@ -40,10 +45,13 @@ def weigh(
     every = [(entry, unit, units) for entry, units in sources for unit in units]
     quotable = [one for one in every if _says_something(*one[1:])] or every
     scores = scorer.score(ranking.query, [_as_read(unit, units) for _, unit, units in quotable])
+    sought, asks = keywords(ranking.query, lang), ranking.reading.asks
     weighed = []
     for (entry, unit, units), score in zip(quotable, scores, strict=True):
         blended = (1 - _PASSAGE_SHARE) * score + _PASSAGE_SHARE * entry.score
-        weighed.append(Weighed(blended + _signs(unit, units, ranking, lang), unit, units))
+        words = _words_held(unit, units, sought, lang)
+        worth = blended + _signs(unit, units, asks, len(words) / len(sought))
+        weighed.append(Weighed(worth, unit, units, words))
     return sorted(weighed, key=lambda one: -one.worth)
 
 
@@ -61,22 +69,20 @@ def _as_read(unit: Unit, units: list[Unit]) -> str:
     return " ".join([*(f"{name}." for name in (label, *title)), unit.text, *following])
 
 
-def _signs(unit: Unit, units: list[Unit], ranking: Ranking, lang: Lang) -> float:
+def _words_held(unit: Unit, units: list[Unit], sought: list[str], lang: Lang) -> frozenset[str]:
+    named = f"{units[0].text if units[0].kind == 'term' else ''} {unit.text}"
+    return frozenset(held(sought, named, unit.passage.lang or lang))
+
+
+def _signs(unit: Unit, units: list[Unit], asks: Asks, share_held: float) -> float:
     """What the reranker overlooks in a single sentence."""
-    asks, passage = ranking.reading.asks, unit.passage
     prose = [other for other in units if other.kind == "text" and not is_label(other)]
     opens = unit == next((other for other in prose if len(other.text) > SHORT_SENTENCE), None)
     worth = _OPENS_PASSAGE * opens - _LABEL * bool(prose and is_label(unit))
+    if unit.kind == "row":
+        return worth + _ROW_HOLDS_THE_WORDS * share_held
     if asks.wanted == "definition":
-        worth += _OPENS_DEFINITION * opens * devotion(passage, asks.about)
+        worth += _OPENS_DEFINITION * opens * devotion(unit.passage, asks.about)
         return worth + _DEFINES * defines(unit.text, asks.about)
-    # The words of the headings hold for every sentence under them, and so tell none apart.
-    own_lang = passage.lang or lang
-    sought = [
-        word
-        for word in keywords(ranking.query, lang)
-        if word not in ranking.reading.subject and not coverage([word], passage.title, own_lang)
-    ]
-    named = f"{units[0].text if units[0].kind == 'term' else ''} {unit.text}"
-    worth += _HOLDS_THE_WORDS * coverage(sought, named, own_lang)
+    worth += _HOLDS_THE_WORDS * share_held
     return worth + _HOLDS_A_FIGURE * bool(asks.wanted == "figure" and _FIGURE.search(unit.text))

@@ -1,0 +1,97 @@
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+from huggingface_hub import hf_hub_download
+
+from renvoi import Engine
+from renvoi._models import weights
+from renvoi._settings import load_settings
+
+# The publisher's weights in float32, through transformers' AutoModelForSequenceClassification.
+REFERENCE = {
+    ("Quelle est la hauteur du phare ?", "Le phare de Cordouan mesure 67,5 m de haut."): 1.23,
+    ("Quelle est la hauteur du phare ?", "The lighthouse stands 67.5 metres tall."): -0.76,
+    ("Quelle est la hauteur du phare ?", "Le gardien du phare élève des poules."): -5.96,
+    ("Who keeps the lighthouse?", "Le phare est gardé par Aurélie Le Goff depuis l'été."): -0.42,
+    ("Who keeps the lighthouse?", "Whisk the eggs, then fold in the flour. " * 20): -10.50,
+    ("a quoi sert ~/.bashrc", "Le fichier ~/.bashrc règle le shell : alias, $PS1… ☃ 𓀀"): 1.75,
+}
+QUESTION = "Quelle est la hauteur du phare ?"
+
+
+@pytest.fixture
+def lighthouse(folder):
+    (folder / "phare.txt").write_text("La hauteur du phare est de 67 m.")
+    return folder
+
+
+def start_asking(question, folder, **variables):
+    command = [sys.executable, "-m", "renvoi", "ask", question, "--in", folder, "--json"]
+    environment = {**os.environ, **{name: str(value) for name, value in variables.items()}}
+    return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE)
+
+
+def answer_of(process):
+    return json.loads(process.communicate()[0])
+
+
+def test_the_quantised_model_scores_like_the_original():
+    reranker = weights.load_reranker(load_settings(), "en")
+    scores = {(query, text): reranker.score(query, [text])[0] for query, text in REFERENCE}
+    assert scores == pytest.approx(REFERENCE, abs=0.6)
+
+
+@pytest.fixture
+def broken_hub():
+    """A model hub that refuses everything. Gives its URL and the paths asked of it."""
+    asked = []
+
+    class Refusal(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            asked.append(self.path)
+            self.send_error(403)
+
+        do_GET = do_HEAD
+
+    with HTTPServer(("127.0.0.1", 0), Refusal) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}", asked
+        server.shutdown()
+
+
+def test_without_the_model_words_answer_with_a_notice(lighthouse, tmp_path, broken_hub):
+    url, asked = broken_hub
+    bare = {"HF_ENDPOINT": url, "HF_HUB_CACHE": tmp_path / "hub", "HF_HUB_OFFLINE": 0}
+    bare |= {"RENVOI_CACHE": tmp_path / "cache", "RENVOI_RERANKER": ""}
+    answer = answer_of(start_asking(QUESTION, lighthouse, **bare))
+    assert "67 m" in answer["text"]
+    assert [notice["code"] for notice in answer["notices"]] == ["reranker_unavailable"]
+    assert any(weights.REVISION in path for path in asked)
+    assert answer_of(start_asking("Qui a peint la Joconde ?", lighthouse, **bare))["abstained"]
+
+
+def test_once_fetched_the_model_needs_no_hub(lighthouse, broken_hub):
+    weights.load_reranker(load_settings(), "en")
+    url, asked = broken_hub
+    assert answer_of(start_asking(QUESTION, lighthouse, HF_ENDPOINT=url))["notices"] == []
+    assert asked == []
+
+
+def test_a_named_folder_is_converted_once_and_again_if_damaged(lighthouse, tmp_path, monkeypatch):
+    if not os.environ.get("RENVOI_RERANKER"):
+        for name in ("config.json", "sentencepiece.bpe.model", "model.safetensors"):
+            file = hf_hub_download(weights.REPOSITORY, name, revision=weights.REVISION)
+        monkeypatch.setenv("RENVOI_RERANKER", str(Path(file).parent))
+    monkeypatch.setenv("RENVOI_CACHE", str(tmp_path / "cache"))
+    for process in [start_asking(QUESTION, lighthouse) for _ in range(2)]:
+        assert answer_of(process)["notices"] == []
+    [converted] = (tmp_path / "cache").rglob("*.onnx")
+    converted.write_bytes(b"half a model")
+    with Engine() as engine:
+        assert engine.ask(QUESTION).notices == []

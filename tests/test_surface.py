@@ -1,0 +1,39 @@
+"""What is public stays so in every later release, so nothing becomes public by accident."""
+
+import pkgutil
+import subprocess
+import sys
+from pathlib import Path
+
+import renvoi
+import renvoi.citations
+import renvoi.suite
+
+
+def public(names):
+    return {name for name in names if not name.startswith("_")}
+
+
+def test_the_public_names():
+    assert public(m.name for m in pkgutil.iter_modules(renvoi.__path__)) == {"citations", "suite"}
+    assert public(vars(renvoi)) - {"citations", "suite"} == set(renvoi.__all__) - {"Engine"}
+    assert " ".join(renvoi.__all__) == (
+        "AddReport Answer Citation Document Engine Event Failure FollowUp NotFoundError Notice "
+        "RenvoiError Sentence Source StoreError Thread UsageError"
+    )
+    assert " ".join(sorted(public(vars(renvoi.Engine)))) == (
+        "aask add add_documents ask astream close delete_thread documents follow remove search "
+        "stream thread threads"
+    )
+
+
+def test_the_french_functions_need_only_the_standard_library():
+    program = (
+        f"import sys; sys.path.insert(0, {str(Path(renvoi.__file__).parent.parent)!r})\n"
+        "from renvoi import citations, suite\n"
+        "print(suite.renvoi('Qui dirige ce pays ?'))\n"
+        "print(len(citations.extraire_sources_citees('Lui [1].', [{}])['sources']))"
+    )
+    # -S leaves site-packages out.
+    printed = subprocess.check_output([sys.executable, "-I", "-S", "-c", program], text=True)
+    assert printed.splitlines() == ["ce pays", "1"]
