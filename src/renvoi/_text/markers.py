@@ -7,7 +7,7 @@ _LONGEST_RANGE = 50
 
 _NOT_PROSE = re.compile(
     r"""
-      ^[ \t>]*+(?P<fence>`{3,}+|~{3,}+)[^`\n]*+$ .*? (?:^[ \t>]*+(?P=fence)[`~]*[ \t]*$|\Z)
+      ^[ \t>]*+(?P<fence>`{3,}+|~{3,}+)[^`\n]*+$ .*? (?:^[ \t>]*+(?P=fence)[`~]*[ \t\r]*$|\Z)
     | <(?P<tag>think|thinking|reasoning)> .*? (?:</(?P=tag)>|\Z)
     | \[THINK\] .*? (?:\[/THINK\]|\Z)
     | (?<![`\\])(?P<ticks>`{1,8}+)(?!`) [^\n]{1,1000}? (?<!`)(?P=ticks)(?!`)
@@ -20,16 +20,23 @@ _NOT_PROSE = re.compile(
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL | re.IGNORECASE,
 )
+# The start of code, maths or a marker whose end may be still to come.
+_UNCLOSED = re.compile(
+    r"""(?: `[^\n]{0,1000}+ | \$\$[^$]{0,1000}+ | (?<![\\\w$])\$(?![\s$\d.,;)])[^$\n]{0,300}+
+    | \\[(\[].{0,300}+ | [\[【［(]?[\[【［][^\]】］\n]{0,80}+ | \([Ss]ource[^()\n]{0,44}+ )\Z""",
+    re.VERBOSE | re.DOTALL,
+)
+REASONING_START = re.compile(r"<(?:think|thinking|reasoning)>|\[THINK\]", re.IGNORECASE)
 # Some chat templates open the reasoning in the prompt, so that only its end is in the answer.
-_REASONING_END = re.compile(r"</(?:think|thinking|reasoning)>|\[/THINK\]", re.IGNORECASE)
+REASONING_END = re.compile(r"</(?:think|thinking|reasoning)>|\[/THINK\]", re.IGNORECASE)
 
-_LIST_TITLE = re.compile(
+LIST_TITLE = re.compile(
     r"^[ \t#*_>-]*+(?:sources?|r[eé]f[eé]rences?|citations?|bibliograph(?:ie|y)|notes|footnotes)"
     r"(?: (?:cit[eé]es?|utilis[eé]es?|consult[eé]es?|cited|used))?[ \t*_]*+(?::[ \t*_]*+)?$",
     re.IGNORECASE,
 )
-_LIST_ENTRY = re.compile(r"[ \t]*+(?:[-*•][ \t]*+)?[*_]*+(?:[\[【]\^?\d+[\]】]|\d+[.)])")
-_DEFINITION = re.compile(r"[ \t]*+\[\^?\d+\](?::|[ \t]+<?https?://)")
+LIST_ENTRY = re.compile(r"[ \t]*+(?:[-*•][ \t]*+)?[*_]*+(?:[\[【]\^?\d+[\]】]|\d+[.)])")
+DEFINITION = re.compile(r"[ \t]*+\[\^?\d+\](?::|[ \t]+<?https?://)")
 
 _BRACKET = re.compile(
     r"(?<!\\)(?:\((?P<named>[Ss]ources? ?:? ?\d[^()\n]{0,40})\)"
@@ -50,6 +57,21 @@ _SEPARATOR = re.compile(r"(?:, ?)?\b(?:et|and)\b|[,;，、&]")
 # `argv[1]` may be a word and its marker, but `sys.argv[1]` and `row_ids[1]` are code.
 _INDEXED_NAME = re.compile(r"(?:[a-z]{2}\.|[a-z]_)[a-z]{2,}$")
 
+_PLACEHOLDER = re.compile(
+    r"""(?<!\\)(?:
+      \[?[\[【]\^?[ ]?(?:
+          (?:sources?|src|r[eé]f(?:[eé]rence)?s?|citations?|cite)\.?
+          (?:[ ]?:?[ ](?:[nx?]|needed|required|missing|unknown|n[eé]cessaires?|requises?
+            |manquantes?|inconnues?|souhait[eé]es?|(?:non|not|à)[ ]\w{1,20}+))?
+        | (?:sans|aucune|no)[ ]source | num[eé]ro(?:[ ]de(?:[ ]la)?[ ]source)?
+        | (?<!\w\[)[nx] | \?{1,3}
+      )[ ]?[\]】]\]?+(?!\([^\s()]|:[ ]+<?https?:)
+    | (?<!\])\((?:sources?|source[ ]non[ ]\w{1,20}+|citation[ ]needed)\)
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_BEFORE_TASK_BOX = re.compile(r"^[ \t>]*+(?:[-*+]|\d{1,3}[.)])[ \t]++(?=\[[xX]\])", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Marker:
@@ -67,6 +89,34 @@ def find_markers(text: str) -> list[Marker]:
         if (numbers := _numbers(_inside(bracket))) and not indexes:
             found.append(Marker(bracket.start(), bracket.end(), numbers))
     return found
+
+
+def find_placeholders(text: str) -> list[Marker]:
+    """What a model wrote in place of a number, such as `[source]` or `[réf. nécessaire]`."""
+    prose = _prose(text)
+    boxes = {bullet.end() for bullet in _BEFORE_TASK_BOX.finditer(prose)}
+    return [
+        Marker(found.start(), found.end(), ())
+        for found in _PLACEHOLDER.finditer(prose)
+        if found.start() not in boxes
+    ]
+
+
+def mask(text: str, cited: str) -> str:
+    """The text with a capital written over code, maths and links, and `cited` over citations."""
+    masked = list(_NOT_PROSE.sub(lambda found: "X" * len(found[0]), text))
+    for bracket in _BRACKET.finditer("".join(masked)):
+        if "](" in bracket[0]:
+            masked[bracket.start() : bracket.end()] = "X" * len(bracket[0])
+    for marker in find_markers(text) + find_placeholders(text):
+        masked[marker.start : marker.end] = cited * (marker.end - marker.start)
+    return "".join(masked)
+
+
+def settled(masked: str) -> str:
+    """The start of a masked text that would be masked no differently if the text went on."""
+    unclosed = _UNCLOSED.search(masked, max(0, len(masked) - 1002))
+    return masked[: unclosed.start()] if unclosed else masked
 
 
 def strip_markers(text: str) -> str:
@@ -90,13 +140,13 @@ def defuse_markers(text: str) -> str:
 def _prose(text: str) -> str:
     """The text with all that cannot cite blanked out, so that offsets still hold."""
     prose = _NOT_PROSE.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text)
-    reasoning = max((end.end() for end in _REASONING_END.finditer(prose)), default=0)
+    reasoning = max((end.end() for end in REASONING_END.finditer(prose)), default=0)
     lines = (" " * reasoning + prose[reasoning:]).split("\n")
     listing = False
     for index, line in enumerate(lines):
-        if _LIST_TITLE.match(line.rstrip()):
+        if LIST_TITLE.match(line.rstrip()):
             listing = True
-        elif _DEFINITION.match(line) or (listing and _LIST_ENTRY.match(line)):
+        elif DEFINITION.match(line) or (listing and LIST_ENTRY.match(line)):
             lines[index] = " " * len(line)
         elif line.strip() and not line.startswith((" ", "\t")):
             listing = False

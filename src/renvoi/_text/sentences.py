@@ -6,14 +6,49 @@ from .spelling import fold, wordset
 
 Span = tuple[int, int]
 
-_END = re.compile(r"""(?<![.!?…])([.!?…]++)(?:\s?[»”)]|["'’])*+(?:\[\d{1,3}\])*+(\s++)(?=\S)""")
-_LAST_WORD = re.compile(r"[\w.-]*$")
-_INITIALS = re.compile(r"(?:[^\W\d]\.-?)*[^\W\d]")
+# Written over a citation marker by whoever has parsed it. Clean text never holds this character.
+CITED = "\x01"
+
+_END = re.compile(
+    rf"""(?<![.!?…(])([.!?…]++)
+    (?:\s?[»”)] | ["'’*_] | \[\d{{1,3}}\] | [\s,;]{{0,40}}+\(?{CITED}++(?:\s?[.!?…]++)?)*+
+    (\s++)(?=\S)""",
+    re.VERBOSE,
+)
+_LAST_WORD = re.compile(r"(?<![\w.-])[\w.-]*+$")
+_NEXT_WORDS = re.compile(r"[«“\"*_\s]*+(\w*+)([.'’-]?)\s*+(\S?)")
+_INITIALS = re.compile(r"(?:[^\W\d]\.-?)*[^\W\d]|[A-Z]-[A-Z]|Ph\.D")
 _NUMBERING = re.compile(r"\d{1,2}(?:\.\d+)*")
-_ABBREVIATIONS = wordset("""
-    al apr art av bd cf ch chap dr eg env ex fig ie mgr mlle mm mme mmes mr mrs ms pp pr prof ref
-    resp st ste tel vol vs
+
+# These announce what follows them, so they do not end a sentence.
+_TITLES = wordset("""
+    apr av bd c.-a-d c-a-d cf ch chap dr e.g eg ex fig i.e ie mgr mlle mlles mm mme mmes mr mrs mt
+    pp pr ref resp ste vs
 """)
+# These end one only before a word that opens sentences.
+_ABBREVIATIONS = wordset("al cass cie co corp env gov inc jr ltd ms prof sen sr st tel")
+# These end one before any capital.
+_TRAILING = wordset("""
+    approx aug avr civ coll crim dec dept ed etc feb fev fevr hab ibid jan janv juil juill max min
+    nov oct sep sept suiv trad
+""")
+# Nouns that a letter completes: it is then no one's initial.
+_LETTERED = wordset("""
+    annexe appendix categorie category classe hepatite hepatitis langage lettre permis plan rayons
+    serie type vitamin vitamine vitamines
+""")
+_OPENERS = wordset("""
+    a ainsi alors apres au aucun aucune aujourd aussi autrement aux avant avec bien c ca car ce ceci
+    cela celle celles celui cependant certaines certains ces cet cette ceux chaque comme dans depuis
+    donc elle elles en enfin ensuite et il ils j je leur leurs lors lorsque mais malgre meme
+    neanmoins nous on or par parmi pendant plusieurs pour pourtant puis quand quant sa sans selon
+    ses si sous son sur tous tout toute toutefois toutes un une vous
+    after also although an and as at because both but by during each for from he her his however if
+    in it its many most she since some that the their then there these they this those thus today
+    we when while with you
+""")
+# These open sentences, and surnames too: « J. Le Goff ».
+_PARTICLES = wordset("d de des du l la le les")
 
 
 def sentences(text: str) -> list[Span]:
@@ -30,18 +65,55 @@ def sentences(text: str) -> list[Span]:
 
 
 def _closes(text: str, start: int, end: re.Match[str]) -> bool:
-    following = text[end.end() : end.end() + 40].split()[0]
-    if following[0] in ",;:)»":
+    after = text[end.end() : end.end() + 40]
+    first = (after.lstrip("*_") or after)[0]
+    if first in ",;:)»":
         return False
-    last = _LAST_WORD.search(text[max(start, end.start() - 24) : end.start()])
+    if end[1] != "." or ("*" in end[0] and CITED not in end[0]):
+        return not first.islower()
+    before = text[max(start, end.start() - 40) : end.start()]
+    last = _LAST_WORD.search(before)
     word = last[0] if last else ""
-    if end[1] != ".":
-        return not following[0].islower()
-    if word == "mm" or word.endswith("J.-C") or word == "etc":
-        return following[0].isupper()
-    if fold(word) in _ABBREVIATIONS or _INITIALS.fullmatch(word):
+    before = before.removesuffix(word).rstrip("*_")
+    closes = _abbreviation_closes(before, word.lstrip("_"), first, after)
+    if closes is None:
+        # A sentence may start in lower case: manuals open many with the name of a command.
+        return bool(before) or not _NUMBERING.fullmatch(word)
+    return closes or (CITED in end[0] and not first.islower())
+
+
+def _abbreviation_closes(before: str, word: str, first: str, after: str) -> bool | None:
+    """Whether the dot of an abbreviation is a full stop too; None if the word is no such thing."""
+    folded = fold(word)
+    if word == "mm" or word.endswith(("J.-C", "J-C")) or folded in _TRAILING:
+        return first.isupper()
+    if folded in _TITLES or (folded == "no" and first.isdigit()):
         return False
-    if fold(word) == "no" and following[0].isdigit():
+    if folded in ("art", "vol"):
+        # As abbreviations they take a number: « art. L. 121-1 », « vol. II ».
+        return _opens(after) or (
+            first.isupper() and after[1:2].islower() and "Premier" not in after
+        )
+    if folded in _ABBREVIATIONS:
+        return _opens(after)
+    if not _INITIALS.fullmatch(word):
+        return None
+    previous = fold("".join(before.replace("’", " ").replace("'", " ").split()[-1:]))
+    if len(word) > 1:
+        return _opens(after)
+    if not previous or previous[-1] in ":;(":
         return False
-    # A sentence may start in lower case: manuals open many with the name of a command.
-    return not (start + len(word) == end.start() and _NUMBERING.fullmatch(word))
+    unit = previous.endswith("°") or (word.islower() and word not in "cpv")
+    if unit or previous in _LETTERED:
+        return first.isupper()
+    return word != "M" and _opens(after)
+
+
+def _opens(after: str) -> bool:
+    """Whether the text starts with a capitalised word that is hardly ever a name."""
+    found = _NEXT_WORDS.match(after)
+    if not found or not found[1].istitle() or found[2] == ".":
+        return False
+    if fold(found[1]) in _PARTICLES:
+        return found[3].islower() or found[3].isdigit()
+    return fold(found[1]) in _OPENERS
