@@ -38,6 +38,7 @@ def streamed(chunks):
         ["Apple Inc. was founded on Jan. 3 by J. A. Smith Jr. and others.", "They left."],
         ["«\u00a0Partez\u202f!\u00a0» dit-il.", "« Non. »", "Il hésite… puis part…", "Pourquoi ?"],
         ["Prenez de la vitamine C.", "Elle aide J. Chirac, J. Le Goff et M. Le Pen."],
+        ["Il dit « C'est fini. » puis part.", "Voir **M.** Dupont et ls *.* ici."],
         ["Il succède à Louis X.", "Le roi meurt."],
         ["Elle mesure 330 m.", "Paris est à 20 °C.", "Lyon aime l'art.", "Picasso aussi."],
         ["**Fin.**", "Suite de _M. Dupont._", "**1. Autre** chose."],

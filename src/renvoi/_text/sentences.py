@@ -69,7 +69,9 @@ def _closes(text: str, start: int, end: re.Match[str]) -> bool:
     first = (after.lstrip("*_") or after)[0]
     if first in ",;:)»":
         return False
-    if end[1] != "." or ("*" in end[0] and CITED not in end[0]):
+    if first.islower() and any(closer in end[0] for closer in '»”"*'):
+        return False
+    if end[1] != ".":
         return not first.islower()
     before = text[max(start, end.start() - 40) : end.start()]
     last = _LAST_WORD.search(before)
