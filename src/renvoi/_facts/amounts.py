@@ -27,10 +27,29 @@ def comparable(one: Number, other: Number) -> bool:
     """Whether two figures measure or count the same kind of thing."""
     if one.ordinal != other.ordinal or bool(one.readings) != bool(other.readings):
         return False
-    measures = [{family(a.unit) for a in number.readings if a.unit} for number in (one, other)]
-    if any(measures):
-        return bool(measures[0] & measures[1])
+    if any(amount.unit for amount in one.readings + other.readings):
+        return any(_commensurate(a, b) for a in one.readings for b in other.readings)
     return one.noun[:5].removesuffix("s") == other.noun[:5].removesuffix("s")
+
+
+def allows(limit: Number, other: Number) -> bool:
+    """Whether a figure is on the side that a bound leaves open, however far."""
+    if limit.bound not in ("over", "under") or other.bound in ("over", "under"):
+        return False
+    pairs = [(_in_base(a), _in_base(b)) for a in limit.readings for b in other.readings]
+    return any(b >= a if limit.bound == "over" else b <= a for a, b in pairs)
+
+
+def _in_base(amount: Amount) -> float:
+    return amount.value * amount.unit.size + amount.unit.zero if amount.unit else amount.value
+
+
+def _commensurate(one: Amount, other: Amount) -> bool:
+    if not (one.unit and other.unit) or family(one.unit) != family(other.unit):
+        return False
+    # Three days and 28 years are both durations, but hardly of the same thing.
+    small, large = sorted((abs(_in_base(one)), abs(_in_base(other))))
+    return one.unit == other.unit or one.value == other.value or large <= small * 15
 
 
 def _agree(given: Amount, amount: Amount, stated: Number, claimed: Number) -> bool:
@@ -38,13 +57,13 @@ def _agree(given: Amount, amount: Amount, stated: Number, claimed: Number) -> bo
     if not (given.unit and amount.unit):
         # A table gives its unit once, far from the figures; « 3 % » does not count three things.
         if given.unit or amount.unit:
-            return isclose(value, amount.value) and not (given.unit and _counts(claimed, stated))
+            return _equal(value, amount.value) and not (given.unit and _counts(claimed, stated))
     elif given.unit.dimension != amount.unit.dimension:
         return False
     else:
         value = (value * given.unit.size + given.unit.zero - amount.unit.zero) / amount.unit.size
         step *= given.unit.size / amount.unit.size
-    if isclose(value, amount.value, abs_tol=1e-12):
+    if _equal(value, amount.value):
         return True
     if claimed.ordinal or stated.ordinal:
         return False
@@ -63,8 +82,13 @@ def _agree(given: Amount, amount: Amount, stated: Number, claimed: Number) -> bo
     worth = _last_digit(amount) if size >= 10_000 or converted else amount.step
     if not (amount.unit or worth > 1 or value / step >= 1000):
         return False
-    finer = converted or _last_digit(given) < worth or step < worth == amount.step
+    long = abs(given.value) >= 100 * _last_digit(given) and _last_digit(given) < worth
+    finer = converted or long or step < worth == amount.step
     return finer and gap <= min(worth / 2 * (1 + 1e-9), _ROUNDING * size)
+
+
+def _equal(one: float, other: float) -> bool:
+    return isclose(one, other, rel_tol=1e-14, abs_tol=1e-12)
 
 
 def _counts(claimed: Number, stated: Number) -> bool:
@@ -73,5 +97,7 @@ def _counts(claimed: Number, stated: Number) -> bool:
 
 def _last_digit(amount: Amount) -> float:
     """What the last digit other than a final zero is worth."""
+    if amount.step < 1:
+        return amount.step
     digits = str(round(abs(amount.value) / amount.step))
     return amount.step * 10.0 ** (len(digits) - len(digits.rstrip("0") or "0"))

@@ -30,6 +30,7 @@ class _Reading:
         self.facts = sorted((fact for fact in plain.facts if fact.sure), key=lambda f: f.start)
         meanings = dict.fromkeys(fact.meaning for fact in plain.facts)
         self.numbers = [meaning for meaning in meanings if isinstance(meaning, Number)]
+        self.names = {meaning for meaning in meanings if isinstance(meaning, Name)}
         self.dates = [meaning for meaning in meanings if isinstance(meaning, Date)]
 
     @cached_property
@@ -37,7 +38,13 @@ class _Reading:
         return Mentions(self._words, self._lang)
 
 
-_read = lru_cache(maxsize=32)(_Reading)
+# Two caches, so that a run of sentences does not push out the sources, which cost far more to read.
+_read_short = lru_cache(maxsize=256)(_Reading)
+_read_long = lru_cache(maxsize=16)(_Reading)
+
+
+def _read(text: str, lang: Lang | None) -> _Reading:
+    return (_read_short if len(text) < 3000 else _read_long)(text, lang)
 
 
 def facts(text: str, lang: Lang | None) -> list[Fact]:
@@ -49,7 +56,7 @@ def is_stated(fact: Fact, text: str, lang: Lang | None) -> bool:
     """Whether a text, written in `lang`, states this fact of a claim."""
     source, meaning = _read(text, lang), fact.meaning
     if isinstance(meaning, Name):
-        return meaning in source.mentions
+        return meaning in source.names or meaning in source.mentions
     # Nothing but its neighbours tells the year 2000 from the count.
     if isinstance(meaning, Date):
         year, month, _ = meaning.readings[0]

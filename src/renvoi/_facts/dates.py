@@ -42,22 +42,25 @@ _IN_DIGITS = re.compile(rf"{_START}(\d{{4}}|\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d?
 _MONTH_IN_DIGITS = re.compile(rf"{_START}(0[1-9]|1[0-2])/((?:19|20)\d\d){_END}")
 _DECADE = re.compile(
     rf"\bannees (?P<french>(?:[12]\d)?\d0|{'|'.join(sorted(_DECADES, key=len, reverse=True))})\b"
-    r"|\b(?P<english>[12]\d\d0)'?s\b|(?:(?<=the )|(?<=')|(?<=and )|(?<=early )|(?<=late )|(?<=mid-))"
+    r"|\b(?P<english>[12]\d\d0)'?s\b"
+    r"|(?:(?<=the )|(?<=')|(?<=and )|(?<=early )|(?<=late )|(?<=mid-))"
     rf"(?P<short>[1-9]0(?='?s\b)|{'|'.join(name for name in _DECADES if name.endswith('ies'))})"
     r"(?:'?s)?\b"
 )
 ERA = re.compile(
-    r" ?(?:(?P<bc>av(?:\.|ant)? ?(?:j\.?-? ?c\b\.?|jesus[ -]christ|notre ere)|b\.?c\b\.?(?:e\.?)?|bce\b)"
+    r" ?(?:(?P<bc>av(?:\.|ant)? ?(?:j\.?-? ?c\b\.?|jesus[ -]christ|notre ere)"
+    r"|b\.?c\b\.?(?:e\.?)?|bce\b)"
     r"|ap(?:r?\.|res)? ?(?:j\.?-? ?c\b\.?|jesus[ -]christ)|de notre ere|a\.?d\b\.?)"
 )
 _YEAR_OF_ERA = re.compile(rf"{_START}(\d{{1,2}}[ ,]\d{{3}}|\d{{1,4}}){ERA.pattern}")
 _YEARS = re.compile(
-    rf"(?<![\w])(?<!\d[.,])(1\d{{3}}|20\d\d|2100)(?:[-–/](\d\d)(?![-/]\d))?(?![\w%]|[.,]\d{{1,3}}\b)"
+    r"(?<!\w)(?<!\d[.,])(1\d{3}|20\d\d|2100)(?:[-–/](\d\d)(?![-/]\d))?(?![\w%]|[.,]\d{1,3}\b)"
 )
 _LEADS_TO_A_DATE = re.compile(
     r"\b(?:en|in|depuis|since|until|by|des|debut|fin|mi|mid|early|late|last|next|mois d[e']|the)"
     r"[ -]?$"
 )
+_CIRCA = re.compile(r"\b(?:vers|autour de|environ|around|about|circa|ca?\.) ?$")
 _PLURAL = re.compile(r" (?!(?:[ld]es|[smtc]es|dans|sous|vers|puis|mais|was|has|its)\b)[a-z]{3,}s\b")
 
 
@@ -80,7 +83,9 @@ def take_dates(plain: Plain, lang: Lang | None) -> None:
         plain.take(*found.span(), Date(tuple(map(Day, starts)), years))
     for found in _YEAR_OF_ERA.finditer(lower):
         year = int(re.sub("[ ,]", "", found[1]))
-        plain.take(*found.span(), Date((Day(-year if found["bc"] else year),)))
+        plain.take(
+            *found.span(), _year(-year if found["bc"] else year, plain.before(found.start()))
+        )
 
 
 def take_years(plain: Plain) -> None:
@@ -94,10 +99,15 @@ def take_years(plain: Plain) -> None:
         if (units or _PLURAL.match(plain.cased, end)) and not _LEADS_TO_A_DATE.search(before):
             continue
         year = int(found[1])
-        plain.take(start, end, Date((Day(year),)))
+        plain.take(start, end, _year(year, before))
         if found[2]:
             last = year + (int(found[2]) - year) % 100
             plain.take(*found.span(2), Date((Day(last),)))
+
+
+def _year(year: int, before: str) -> Date:
+    slack = (5 if year % 100 else 25) if _CIRCA.search(before) else 0
+    return Date((Day(year),), slack=slack)
 
 
 def _numeric(first: str, mark: str, second: str, third: str, lang: Lang | None) -> tuple[Day, ...]:
@@ -143,7 +153,8 @@ def _take_month(plain: Plain, found: re.Match[str]) -> None:
 def date_is_stated(date: Date, stated: Sequence[Date]) -> bool:
     days = [day for other in stated if other.years <= date.years for day in other.readings]
     for claimed in date.readings:
-        if any(_within(day, claimed, date.years) for day in days):
+        period = Day(claimed.year - date.slack) if date.slack and claimed.year else claimed
+        if any(_within(day, period, date.years + 2 * date.slack) for day in days):
             return True
         # A report gives the year once, then days and months alone.
         if (

@@ -62,8 +62,9 @@ _PLACES = """
     copenhague copenhagen; damas damascus; douvres dover; edimbourg edinburgh; genes genoa;
     geneve geneva; haye hague; havane havana; kiev kyiv; kharkiv kharkov; lisbonne lisbon;
     londres london: londonien londoner; moscou moscow: moscovite; paris: parisien parisian;
-    pekin beijing peking; rome roma: romain roman; varsovie warsaw; venise venice: venitien venetian;
-    vienne vienna; nouvelle-orleans new-orleans; new-york nyc: new-yorkais; bretagne brittany: breton;
+    pekin beijing peking; rome roma: romain roman; varsovie warsaw; venise venice: venitien;
+    vienne vienna; nouvelle-orleans new-orleans; new-york nyc: new-yorkais;
+    bretagne brittany: breton;
     bourgogne burgundy; corse corsica; sicile sicily; baviere bavaria; flandre flanders: flamand
     flemish; catalogne catalonia: catalan; crimee crimea; cisjordanie west-bank; tamise thames;
     rhin rhine; nil nile; alpes alps: alpin alpine; manche english-channel; caraibes caribbean;
@@ -71,8 +72,12 @@ _PLACES = """
 """
 _OTHERS = """
     onu UN nations-unies united-nations organisation-des-nations-unies; otan nato;
-    ue EU union-europeenne european-union; oms WHO world-health-organization
-    organisation-mondiale-de-la-sante; omc wto; fmi imf; ocde oecd; bce ecb; giec ipcc; aiea iaea;
+    ue EU union-europeenne european-union: europeen european; oms WHO
+    world-health-organization organisation-mondiale-de-la-sante;
+    omc wto world-trade-organization organisation-mondiale-du-commerce; ocde oecd; giec ipcc;
+    fmi imf fonds-monetaire-international international-monetary-fund; aiea iaea;
+    bce ecb banque-centrale-europeenne european-central-bank; daech isis etat-islamique
+    islamic-state; conseil-de-securite security-council;
     rgpd gdpr; pib gdp; tva vat; adn dna; arn rna; sida aids; vih hiv; pdg ceo; irm mri; hcr unhcr;
     ia AI intelligence-artificielle artificial-intelligence; rdc drc; tv television;
     jo jeux-olympiques olympic-games olympics; maison-blanche white-house; croix-rouge red-cross;
@@ -98,14 +103,19 @@ _COMMON = """
     organisation organization; palais palace; parc park; parlement parliament; parti party;
     pont bridge; prix prize award awards; province; region; republique republic; royaume kingdom;
     rue street; saint sainte st ste; senat senate; service; societe society; stade stadium;
-    tour tower; traite treaty; union; universite university; vallee valley; ville city
+    tour tower; traite treaty; union; universite university; vallee valley; ville city; article;
+    chapitre chapter; division; episode; figure; grade; livre book; partie part; phase; prefecture;
+    saison season; section; tableau table; tome volume
 """
 # Translated too, but these tell one thing from another.
 _QUALIFIERS = """
     nord north northern; sud south southern; est east eastern oriental; ouest west western;
     nouveau nouvelle new; grand grande great; noir noire black; rouge red; blanc blanche white;
-    sante health; securite security; paix peace; travail labour labor; droits rights; haut haute high;
-    jean john; pierre peter; guillaume william; jacques james; francois francis; benoit benedict
+    sante health; securite security; paix peace; travail labour labor; droits rights; haut high
+"""
+_FIRST_NAMES = """
+    jean john; pierre peter; guillaume william bill; jacques james jim; francois francis;
+    benoit benedict; robert bob; richard dick; michel michael mike; joseph joe; antoine anthony tony
 """
 
 Phrase = tuple[str, ...]
@@ -138,7 +148,7 @@ PLACES = _equivalents(_PLACES)
 KNOWN = PLACES | _equivalents(_OTHERS)
 COMMON = _equivalents(_COMMON)
 QUALIFIERS = _equivalents(_QUALIFIERS)
-EQUIVALENTS = COMMON | QUALIFIERS | KNOWN
+EQUIVALENTS = COMMON | QUALIFIERS | _equivalents(_FIRST_NAMES) | KNOWN
 ADJECTIVES = frozenset(
     adjective for _, adjectives in _rows(f"{_PLACES};{_OTHERS}") for adjective in adjectives
 )

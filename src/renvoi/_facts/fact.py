@@ -47,6 +47,8 @@ class Date:
     readings: tuple[Day, ...]
     years: int = 1
     """10 for a decade, whose year is its first."""
+    slack: int = 0
+    """By how many years « vers 1200 » may be off."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from functools import cached_property, lru_cache
 
 from .._text.language import ANY_FUNCTION_WORD, Lang
+from .._text.spelling import wordset
 from .exonyms import ADJECTIVES, COMMON, EQUIVALENTS, KNOWN, QUALIFIERS, Phrase
 from .fact import Name
 from .names import OPENERS
@@ -19,7 +20,9 @@ _SOUNDS = [
         *[("w", "v"), ("z", "s"), ("h", ""), (r"([a-z])\1+", r"\1")],
     ]
 ]
-_PEOPLE = re.compile(r"(?<=\w{4})(?:(?:ien|ienne|een|eenne|ais|ois|ain|i?an|ese|ist)e?)?s?$")
+_PEOPLE = re.compile(r"(?<=\w{4})(?:(?:ien|ienne|een|eenne|ais|ois|ain|i?an|ese|ist|ism)e?)?s?$")
+_ALSO_FIRST_NAMES = wordset("chad christian dominique georgia jordan maurice romain roman")
+_VOWELS = re.compile(r"\B[aeiou]+\B")
 _ENDING = re.compile(r"(?<=\w{3})[aeio]+s?$")
 
 
@@ -55,11 +58,12 @@ class Mentions:
         if any(_numeral(word) and not word.isdigit() for word in words[1:]):
             return self._has_numbered(words, foreign)
         missing = self._missing(words, foreign)
-        plain = all((word,) not in EQUIVALENTS for word in words[:-1]) and words[-1:] not in COMMON
-        if plain and 1 < len(words) <= 4 and self._places.get(words[-1]):
+        if _may_be_a_person(words) and (surnames := self._places.get(words[-1])):
             if self._has_namesake(words, foreign):
                 return False
-            if any(self._words[rank].capital for rank in self._places[words[-1]]):
+            # « Autriche » does not stand for « Anne d'Autriche », nor "Dakota" for "North Dakota".
+            enough = words[:1] not in QUALIFIERS and words[-1:] not in KNOWN
+            if enough and any(self._words[rank].capital for rank in surnames):
                 return True
         telling = [word for word in missing if (word,) not in COMMON and word not in TITLES]
         if not telling:
@@ -136,7 +140,7 @@ class Mentions:
                     break
                 if any(_same_given(word, given, foreign) for word in words[:-1]):
                     return False
-                other |= (given.key,) not in EQUIVALENTS or (given.key,) in QUALIFIERS
+                other |= _may_be_a_person((given.key, words[-1]))
         return other
 
     @cached_property
@@ -173,6 +177,12 @@ class Mentions:
         return "".join(capitals), "".join(content), "".join(every)
 
 
+def _may_be_a_person(words: Phrase) -> bool:
+    if not 1 < len(words) <= 4 or any((word,) in COMMON for word in words):
+        return False
+    return all((word,) not in KNOWN or word in _ALSO_FIRST_NAMES for word in words[:-1])
+
+
 def _tells_apart(words: list[str]) -> bool:
     return any((word,) in EQUIVALENTS or not word.isalpha() for word in words)
 
@@ -202,4 +212,6 @@ def _alike(one: str, other: str, foreign: bool) -> bool:
         if stems[0] == stems[1]:
             return True
     shortest = min(len(one), len(other))
-    return shortest >= 6 and bool(get_close_matches(one, [other], 1, 0.8 if foreign else 0.9))
+    if foreign:
+        return shortest >= 6 and bool(get_close_matches(one, [other], 1, 0.8))
+    return shortest >= 7 and _VOWELS.sub("a", _sound(one)) == _VOWELS.sub("a", _sound(other))

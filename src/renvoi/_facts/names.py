@@ -39,7 +39,7 @@ def take_names(plain: Plain, words: list[Token], lang: Lang | None) -> None:
             continue
         keys = significant(word.key for word in run if not _is_initial(word, run))
         following = words[last] if last < len(words) else None
-        if keys and (keys in KNOWN or not heading) and _is_name(run, keys, following, lang):
+        if keys and (keys in KNOWN or not heading) and _is_name(plain, run, keys, following, lang):
             plain.take(run[0].start, run[-1].end, Name(keys, lang))
 
 
@@ -60,10 +60,27 @@ def _runs(plain: Plain, words: list[Token]) -> Iterator[tuple[int, int]]:
             if not words[rank].joined or rank > last + 2:
                 break
             if named(rank):
+                # "Jane Smith of MIT" is two names; "Bank of America" is one.
+                owner = words[rank].acronym or (words[rank].key,) in KNOWN
+                if rank > last > first + 1 and (owner or words[last].key == "of"):
+                    break
                 last = rank + 1
             elif words[rank].key not in PARTICLES or words[rank].key in ("the", "les"):
                 break
+        last = _completed(plain, words, first, last)
         yield first, last
+
+
+def _completed(plain: Plain, words: list[Token], first: int, last: int) -> int:
+    """The end of a known name that goes on without capitals, such as « Nations unies »."""
+    keys = [word.key for word in _trimmed(words[first:last])]
+    for rank, word in enumerate(words[last : last + 4], last + 1):
+        if not (keys and word.joined and plain.is_free(word.start, word.end)):
+            break
+        keys.append(word.key)
+        if word.key not in PARTICLES and significant(keys) in KNOWN:
+            last = rank
+    return last
 
 
 def _trimmed(run: list[Token]) -> list[Token]:
@@ -84,12 +101,16 @@ def _is_initial(word: Token, run: list[Token]) -> bool:
 
 
 def _is_name(
-    run: list[Token], keys: tuple[str, ...], following: Token | None, lang: Lang | None
+    plain: Plain,
+    run: list[Token],
+    keys: tuple[str, ...],
+    following: Token | None,
+    lang: Lang | None,
 ) -> bool:
     word = run[0]
     if lang != "fr" and (keys in ADJECTIVES or all((key,) in ADJECTIVES for key in keys)):
         return False
-    if all(key in _NOT_NAMES or len(key) == 1 or key.isdigit() for key in keys):
+    if all(key in _NOT_NAMES or len(key.rstrip("²³")) <= 1 or key.isdigit() for key in keys):
         return len(run) > 1 and run[-1].key.isdigit()
     if len(run) > 1:
         # "Cost Savings: …" is the label of an item.
@@ -104,4 +125,6 @@ def _is_name(
     if lang == "en":
         return following.key in _VERBS["en"] and not word.key.endswith("s")
     # A French common noun has an article; an infinitive has none.
-    return following.key in _VERBS["fr"] and not re.search("(?:er|ir|dre|ire|ment)$", word.key)
+    preposition = following.key == "a" and plain.has_accent(following.start)
+    verb = following.key in _VERBS["fr"] and not preposition
+    return verb and not re.search("(?:er|ir|dre|ire|ment)$", word.key)

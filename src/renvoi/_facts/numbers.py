@@ -15,16 +15,16 @@ _REFERENCE = re.compile(
     r"(?<![\w'])(?:[lrd]\.? ?(?=\d{3,4}-\d)|v(?=\d+\.\d))(?P<lettered>\d{1,9}(?:[-.]\d{1,9}){1,5})"
     r"|(?:(?<=article )|(?<=articles )|(?<=art\. )|(?<=n° )|(?<=n°)|(?<=version )|(?<=section ))"
     r"(?P<announced>\d{1,9}(?:[-./]\d{1,9}){1,5})"
-    r"|(?<![\w.,])(?P<bare>(?!\d{1,3}(?:\.\d{3})+\b)\d{1,9}(?:\.\d{1,9}){2,5}|\d{1,9}(?:-\d{2,9}){2,5}"
-    r"|\d{4}/\d{3}\b|0\d(?: \d\d){4}|\d{16,})"
+    r"|(?<![\w.,])(?P<bare>(?!\d{1,3}(?:\.\d{3})+\b)\d{1,9}(?:\.\d{1,9}){2,5}"
+    r"|\d{1,9}(?:-\d{2,9}){2,5}|\d{4}/\d{3}\b|0\d(?: \d\d){4}|\d{16,})"
 )
 _TIME = re.compile(
     r"(?<![\w.,:])([01]?\d|2[0-4])(?:(?:(:)| ?h ?| heures? |\.(?=\d\d ?[ap]\.?m\b))([0-5]\d)"
     r"(?::[0-5]\d| ?(?:minutes?|min|mn)\b)?(?!\d))?(?: ?([ap])(?:m\b|\.m\b\.?))?"
 )
 _FIGURE = re.compile(
-    rf"(?<![^\W_])(?:(?P<share>[1-9]/(?:10|[2-9])(?![\d/])|\d{{0,3}} ?[½¼¾](?<! .))|(?P<digits>{DIGITS})"
-    r"(?P<rank>(?:e|er|re|ere|i?eme|nde?|st|rd|th)s?\b)?|(?P<word>[a-z]+))"
+    r"(?<![^\W_])(?:(?P<share>[1-9]/(?:10|[2-9])(?![\d/])|(?:\d{1,3} ?)?[½¼¾])"
+    rf"|(?P<digits>{DIGITS})(?P<rank>(?:e|er|re|ere|i?eme|nde?|st|rd|th)s?\b)?|(?P<word>[a-z]+))"
 )
 _SHARE = re.compile(
     r"(?:(un|une|one|a|deux|two|trois|three|quatre|four)[ -])?"
@@ -39,7 +39,7 @@ _ROUGHLY |= {"centaine": 100, "millier": 1000}
 _IMPLIED = {"both": 2, "twice": 2, "double": 2, "pair": 2, "couple": 2, "once": 1, "single": 1}
 _IMPLIED |= {"triple": 3, "trio": 3, "duo": 2, "a": 1, "an": 1, "seul": 1, "seule": 1}
 _CENTURY = re.compile(r"[ -](?:siecles?\b|centur(?:y|ies)\b|s\.)")
-_ROMAN_RANK = re.compile(r"([IVXL]{1,7}|[ivx]{1,7}(?=e siecle))(?:e|er|re|eme|th)")
+_ROMAN = re.compile(r"([IVXL]{1,7}|[ivx]{2,7})((?<=\bI)[er]{2}|(?<!L)(?:e|eme|th))?")
 _NOUN = re.compile(r"[ -](?:de |d'|of )?([a-z]{2,})")
 _RANGE = re.compile(r" ?[-–] ?| (?:a|au|et|ou|to|and|or) ")
 _HEDGE = re.compile(
@@ -149,10 +149,8 @@ def _spelled(plain: Plain, left: str, found: re.Match[str], lang: Lang | None) -
         if len(word) <= 2 and (figure.end == end or figure.scale > 1 or lang == "fr"):
             return None
         return figure._replace(sure=False)
-    if roman := _ROMAN_RANK.match(plain.cased, start, end):
-        rank = in_roman(roman[1].upper()) if roman.end() == end else None
-        if rank and roman[1] != "L" and roman[0] != "Ier":
-            return _ordinal(left, start, end, rank)
+    if roman := _ROMAN.fullmatch(plain.cased, start, end):
+        return _roman(left, roman)
     if word.removesuffix("s") not in NUMBER_WORDS and word not in NUMBER_WORDS:
         return None
     spelled = in_words(left, start, lang)
@@ -175,6 +173,18 @@ def _spelled(plain: Plain, left: str, found: re.Match[str], lang: Lang | None) -
     else:
         sure = spelled.end > end or word != "neuf" or measured or noun.endswith(("s", "x"))
     return figure._replace(sure=sure and not named)
+
+
+def _roman(left: str, found: re.Match[str]) -> _Figure | None:
+    value = in_roman(found[1].upper())
+    if not value:
+        return None
+    figure = _ordinal(left, *found.span(), value)
+    if figure.end > found.end():
+        return figure
+    # Without its ending, or after a king, a numeral is part of a name.
+    ranks = bool(found[2]) and value > 1
+    return figure._replace(sure=ranks) if found[1].isupper() and found[0] != "I" else None
 
 
 def _share(plain: Plain, left: str, start: int, end: int, value: float) -> _Figure:

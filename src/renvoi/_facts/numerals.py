@@ -15,23 +15,21 @@ _FRENCH = {
     **_counted("zero un deux trois quatre cinq six sept huit neuf dix onze douze treize", 0),
     **_counted("quatorze quinze seize", 14),
     **_counted("vingt trente quarante cinquante soixante septante huitante nonante", 20, 10),
-    **{"une": 1, "vingts": 20, "octante": 80, "cent": 100, "cents": 100, "mille": 1000},
-    **{"million": 10**6, "millions": 10**6, "milliard": 10**9, "milliards": 10**9},
 }
+_FRENCH |= {"une": 1, "vingts": 20, "octante": 80, "cent": 100, "cents": 100, "mille": 1000}
+_FRENCH |= {"million": 10**6, "millions": 10**6, "milliard": 10**9, "milliards": 10**9}
 _ENGLISH = {
     **_counted("zero one two three four five six seven eight nine ten eleven twelve thirteen", 0),
     **_counted("fourteen fifteen sixteen seventeen eighteen nineteen", 14),
     **_counted("twenty thirty forty fifty sixty seventy eighty ninety hundred", 20, 10),
-    **{"thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12},
 }
-_FRENCH_ORDINALS = {
-    **{word.removesuffix("e") + "ieme": value for word, value in _FRENCH.items()},
-    **{"cinquieme": 5, "neuvieme": 9, "premier": 1, "premiere": 1, "second": 2, "seconde": 2},
-}
-_ENGLISH_ORDINALS = {
-    **{re.sub("y$", "ie", word) + "th": value for word, value in _ENGLISH.items()},
-    **{"first": 1, "second": 2, "third": 3, "fifth": 5, "eighth": 8, "ninth": 9, "twelfth": 12},
-}
+_ENGLISH |= {"thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_FRENCH_ORDINALS = {word.removesuffix("e") + "ieme": value for word, value in _FRENCH.items()}
+_FRENCH_ORDINALS |= {"premier": 1, "premiere": 1, "second": 2, "seconde": 2}
+_FRENCH_ORDINALS |= {"cinquieme": 5, "neuvieme": 9}
+_ENGLISH_ORDINALS = {re.sub("y$", "ie", word) + "th": value for word, value in _ENGLISH.items()}
+_ENGLISH_ORDINALS |= {"first": 1, "second": 2, "third": 3, "fifth": 5}
+_ENGLISH_ORDINALS |= {"eighth": 8, "ninth": 9, "twelfth": 12}
 _CARDINALS = {"fr": _FRENCH, "en": _ENGLISH, None: _FRENCH | _ENGLISH}
 _ORDINALS = {
     "fr": _FRENCH_ORDINALS,
@@ -113,7 +111,7 @@ def _continues(group: int, value: int, link: str | None, word: str) -> bool:
         if not fits:
             return False
     if value >= 100:
-        return value > 100 or 0 < group < 20
+        return value > 100 or group < 20
     if not rest or (rest == 4 and word.startswith("vingt")):
         return True
     if rest % 10 or (rest == 10 and value < 7):

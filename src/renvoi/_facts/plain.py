@@ -72,5 +72,9 @@ class Plain:
         """The lower-case text, less the facts taken so far."""
         return "".join(self._left)
 
+    def has_accent(self, at: int) -> bool:
+        origin = self._origins[at]
+        return not self._given[origin : origin + 2].isascii()
+
     def before(self, start: int, length: int = 30) -> str:
         return self.lower[max(0, start - length) : start]

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from .._text.language import ANY_FUNCTION_WORD, Lang, detect
 from .._text.spelling import fold, words
-from .amounts import comparable
+from .amounts import allows, comparable
 from .compare import facts, is_stated
 from .dates import dates_differ
-from .exonyms import PLACES
+from .exonyms import COMMON, PLACES
 from .fact import Date, Fact, Name, Number
 
 _REACH = 120
 _NEIGHBOURS = 5
+_SHORT = 300
 _SENTENCE_END = re.compile(r"(?<=\w\w\w)[.!?]\s+(?=[A-ZÀ-Ý])|\n")
 
 
@@ -38,8 +39,9 @@ def rival(fact: Fact, claim: str, text: str, lang: Lang | None) -> Fact | None:
     for other in facts(text, lang):
         if not (needed := _needed(fact, other)) or is_stated(other, claim, claim_lang):
             continue
-        # A translation keeps few words, but a unit is enough to tell what is measured.
-        needed -= translated and fact.kind != "name"
+        # A translation keeps few words. In a sentence or two, a unit tells what is measured.
+        if translated:
+            needed -= 2 if fact.kind == "number" and len(text) <= _SHORT else 1
         margin = _likeness(setting, _setting(other, text)) - needed
         if other.meaning not in scores or margin > scores[other.meaning][0]:
             scores[other.meaning] = margin, other
@@ -53,13 +55,25 @@ def _needed(fact: Fact, other: Fact) -> int | None:
     """How alike their settings must be for two facts to be rivals; None if they cannot be."""
     match fact.meaning, other.meaning:
         case Number() as one, Number() as two if comparable(one, two):
-            return 1 if one.noun or any(amount.unit for amount in one.readings) else 4
+            if allows(one, two) or allows(two, one):
+                return None
+            return 2 if any(amount.unit for amount in one.readings) else 3 if one.noun else 4
         case Date() as first, Date() as second if dates_differ(first, second):
-            same = zip(first.readings[0], second.readings[0], strict=True)
-            return 1 if sum(bool(a) and a == b for a, b in same) == 2 else 2
-        case Name(name), Name(namesake) if (name in PLACES) == (namesake in PLACES):
-            akin = len(name) == len(namesake) > 1 and len(set(name) - set(namesake)) == 1
-            return 2 if akin else 4 if name in PLACES else 5
+            parts = list(zip(first.readings[0], second.readings[0], strict=True))
+            if any(bool(a) != bool(b) for a, b in parts):
+                return 5
+            return 2 if sum(bool(a) and a == b for a, b in parts) == 2 else 3
+        case Name(name), Name(namesake):
+            if name in PLACES or namesake in PLACES:
+                return 4 if name in PLACES and namesake in PLACES else None
+            changed = [(a, b) for a, b in zip(name, namesake, strict=False) if a != b]
+            if len(name) != len(namesake) or len(name) < 2 or not changed:
+                return None
+            if len(changed) == 1:
+                # "Huang" and "Huangdi" may be two spellings of one name.
+                return 2 if changed[0][0][:4] != changed[0][1][:4] else None
+            people = all(len(word) > 2 and (word,) not in COMMON for word in name + namesake)
+            return 4 if people and len(name) == 2 else None
     return None
 
 

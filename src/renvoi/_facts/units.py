@@ -93,7 +93,9 @@ def _units() -> dict[str, tuple[Unit, ...]]:
 
 def _either(spellings: Iterable[str]) -> str:
     longest_first = sorted(spellings, key=len, reverse=True)
-    return "|".join(re.escape(spelling).replace(r"\ ", "[ -]") for spelling in longest_first)
+    choices = "|".join(re.escape(spelling).replace(r"\ ", "[ -]") for spelling in longest_first)
+    # The first test spares a table of bare figures the hundreds that follow.
+    return rf"(?![\d\s.,;|)-])(?:{choices})"
 
 
 _UNITS = _units()
