@@ -1,10 +1,9 @@
-"""Measure Renvoi on a folder of evaluation data. Exits 1 if a figure is under its target.
+"""Measure answers and follow-ups on a folder of evaluation data. Exits 1 if a target is missed.
 
 The formats and methods are in docs/quality.md.
 """
 
 import argparse
-import json
 import subprocess
 import sys
 import tempfile
@@ -12,7 +11,9 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from data import Row, read_rows, report
 
 from renvoi import Answer, Engine
 from renvoi.citations import extraire_sources_citees
@@ -26,18 +27,11 @@ TARGETS = {
     "manuals, declined": 8 / 9,
 }
 
-Row = dict[str, Any]
-
 
 class Trial(NamedTuple):
     measure: str
     right: bool
     account: str
-
-
-def read_rows(path: Path) -> list[Row]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines if line.strip()]
 
 
 def try_markers(rows: list[Row]) -> Iterator[Trial]:
@@ -85,18 +79,6 @@ def bare(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def report(trials: list[Trial]) -> bool:
-    """Print each figure, and say whether all meet their target."""
-    all_met = True
-    for measure, target in TARGETS.items():
-        results = [trial.right for trial in trials if trial.measure == measure]
-        share = sum(results) / len(results) if results else 0.0
-        all_met &= share >= target
-        count, outcome = f"{sum(results)}/{len(results)}", "ok" if share >= target else "MISSED"
-        print(f"{measure:<22}{count:>8}{share:>6.0%}   target {target:>4.0%}   {outcome}")
-    return all_met
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of the .jsonl files")
@@ -107,13 +89,9 @@ def main() -> int:
     )
     parser.add_argument("--misses", action="store_true", help="print each wrong result")
     arguments = parser.parse_args()
-    try:
-        markers, requests, threads = (
-            read_rows(arguments.data / f"{name}.jsonl")
-            for name in ("markers", "requests", "manuals")
-        )
-    except OSError as error:
-        parser.error(f"{error.filename}: {error.strerror}")
+    markers, requests, threads = (
+        read_rows(arguments.data / f"{name}.jsonl") for name in ("markers", "requests", "manuals")
+    )
     with tempfile.TemporaryDirectory() as scratch:
         manuals = arguments.manuals or Path(scratch, "manuals")
         if not arguments.manuals:
@@ -128,7 +106,11 @@ def main() -> int:
     for trial in trials:
         if arguments.misses and not trial.right:
             print(f"--- {trial.measure}: {trial.account}\n")
-    return 0 if report(trials) else 1
+    met = [
+        report(measure, [trial.right for trial in trials if trial.measure == measure], target)
+        for measure, target in TARGETS.items()
+    ]
+    return 0 if all(met) else 1
 
 
 if __name__ == "__main__":

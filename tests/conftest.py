@@ -5,6 +5,8 @@ from hypothesis import settings
 
 from renvoi import Engine
 
+MODEL_SETTINGS = ("RENVOI_CACHE", "RENVOI_RERANKER", "RENVOI_CHECKER")
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
@@ -13,7 +15,7 @@ settings.load_profile("seeded")
 def _own_settings(monkeypatch, tmp_path):
     """Keep the developer's library and language out of the tests. The model's cache is shared."""
     for name in os.environ:
-        if name.startswith("RENVOI_") and name not in ("RENVOI_CACHE", "RENVOI_RERANKER"):
+        if name.startswith("RENVOI_") and name not in MODEL_SETTINGS:
             monkeypatch.delenv(name)
     monkeypatch.setenv("RENVOI_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("RENVOI_LANG", "fr")
@@ -31,3 +33,10 @@ def folder(tmp_path):
     path = tmp_path / "documents"
     path.mkdir()
     return path
+
+
+@pytest.fixture(scope="module")
+def shared_engine(tmp_path_factory):
+    """For tests that store nothing, and would otherwise each load the models again."""
+    with Engine(home=tmp_path_factory.mktemp("home"), web=False) as engine:
+        yield engine

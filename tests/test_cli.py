@@ -32,7 +32,8 @@ def records(*arguments):
 @pytest.fixture
 def lighthouse(folder):
     file = folder / "phare été.md"
-    text = "# Cordouan\n\nLe phare de Cordouan est un phare en mer.\n\n## Taille\n\nSa hauteur est de 67 m."
+    text = "# Cordouan\n\nLe phare de Cordouan est un phare en mer.\n\n"
+    text += "## Taille\n\nSa hauteur est de 67 m."
     file.write_text(text, encoding="utf-8")
     return file
 
@@ -143,3 +144,40 @@ def test_chat_has_links_history_and_survives_ctrl_c(lighthouse):
     [thread] = records("threads")
     turns = records("threads", "show", thread["id"])
     assert [turn["question"] for turn in turns] == [QUESTION, FOLLOW_UP, FOLLOW_UP]
+
+
+def test_verify_prints_verdicts_passages_and_a_count(lighthouse, folder):
+    answer = folder / "réponse.txt"
+    answer.write_bytes("Le phare est en mer [2]. Sa hauteur est de 80 m [1].".encode("cp1252"))
+    printed = renvoi("verify", answer, lighthouse).stdout
+    assert "1. Le phare est en mer [1]." in printed
+    assert (
+        "contredite : la source dit 67 m, pas 80 m\n   [1] « Sa hauteur est de 67 m. »" in printed
+    )
+    assert "[2] a été remplacé par [1]" in printed
+    assert printed.endswith("2 phrases : 1 confirmée, 1 contredite.\n")
+
+
+def test_strict_verify_guards_a_pipeline(lighthouse, folder):
+    listing = folder / "sources.json"
+    listing.write_text(json.dumps([{"title": "Cordouan", "text": "The lighthouse is 67 m tall."}]))
+    renvoi("verify", "-", listing, "--strict", input="Cordouan mesure 67 m [1].")
+    run = renvoi(
+        "verify", "--in", lighthouse, "--strict", "--json", input="Le phare est en bois.", status=3
+    )
+    assert json.loads(run.stdout)["sentences"][0]["verdict"] != "supported"
+    listing.write_text("[{")
+    assert "sources.json" in renvoi("verify", "-", listing, input="Il pleut.", status=2).stderr
+
+
+def test_without_the_checker_nothing_passes_and_quoting_still_works(
+    lighthouse, folder, monkeypatch
+):
+    monkeypatch.setenv("RENVOI_CHECKER", str(folder / "absent"))
+    text = "Sa hauteur est de 67 m. [1]"
+    run = renvoi("verify", "-", lighthouse, "--strict", "--json", input=text, status=3)
+    checked = json.loads(run.stdout)
+    assert [sentence["verdict"] for sentence in checked["sentences"]] == ["unchecked"]
+    assert [notice["code"] for notice in checked["notices"]] == ["checker_unavailable"]
+    [quoted] = records("ask", QUESTION, "--in", lighthouse)
+    assert quoted["notices"] == []

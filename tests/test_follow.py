@@ -106,8 +106,8 @@ def test_a_long_request_can_point_back_at_its_end(engine):
     assert engine.follow(question, history(*HAITI)).subject == "Haïti"
 
 
-_WORDS = """et ce pays il son la l' y en 2010 Canada pourquoi quel programme qui ? , ( \\1 {0} it the
-one what about plus court dernier de le deuxième avec ça""".split()
+_WORDS = """et ce pays il son la l' y en 2010 Canada pourquoi quel programme qui ? , ( \\1 {0} it
+the one what about plus court dernier de le deuxième avec ça""".split()
 _REQUESTS = st.lists(st.sampled_from(_WORDS), min_size=1, max_size=7).map(" ".join)
 
 

@@ -10,7 +10,7 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from renvoi import Engine
-from renvoi._models import weights
+from renvoi._models.catalogue import RERANKER
 from renvoi._settings import load_settings
 
 # The publisher's weights in float32, through transformers' AutoModelForSequenceClassification.
@@ -42,7 +42,7 @@ def answer_of(process):
 
 
 def test_the_quantised_model_scores_like_the_original():
-    reranker = weights.load_reranker(load_settings(), "en")
+    reranker = RERANKER.load(load_settings(), "en")
     scores = {(query, text): reranker.score(query, [text])[0] for query, text in REFERENCE}
     assert scores == pytest.approx(REFERENCE, abs=0.6)
 
@@ -72,12 +72,12 @@ def test_without_the_model_words_answer_with_a_notice(lighthouse, tmp_path, brok
     answer = answer_of(start_asking(QUESTION, lighthouse, **bare))
     assert "67 m" in answer["text"]
     assert [notice["code"] for notice in answer["notices"]] == ["reranker_unavailable"]
-    assert any(weights.REVISION in path for path in asked)
+    assert any(RERANKER.revision in path for path in asked)
     assert answer_of(start_asking("Qui a peint la Joconde ?", lighthouse, **bare))["abstained"]
 
 
 def test_once_fetched_the_model_needs_no_hub(lighthouse, broken_hub):
-    weights.load_reranker(load_settings(), "en")
+    RERANKER.load(load_settings(), "en")
     url, asked = broken_hub
     assert answer_of(start_asking(QUESTION, lighthouse, HF_ENDPOINT=url))["notices"] == []
     assert asked == []
@@ -85,8 +85,8 @@ def test_once_fetched_the_model_needs_no_hub(lighthouse, broken_hub):
 
 def test_a_named_folder_is_converted_once_and_again_if_damaged(lighthouse, tmp_path, monkeypatch):
     if not os.environ.get("RENVOI_RERANKER"):
-        for name in ("config.json", "sentencepiece.bpe.model", "model.safetensors"):
-            file = hf_hub_download(weights.REPOSITORY, name, revision=weights.REVISION)
+        for name in RERANKER.files:
+            file = hf_hub_download(RERANKER.repository, name, revision=RERANKER.revision)
         monkeypatch.setenv("RENVOI_RERANKER", str(Path(file).parent))
     monkeypatch.setenv("RENVOI_CACHE", str(tmp_path / "cache"))
     for process in [start_asking(QUESTION, lighthouse) for _ in range(2)]:

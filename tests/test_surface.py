@@ -1,6 +1,7 @@
 """What is public stays so in every later release, so nothing becomes public by accident."""
 
 import pkgutil
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -23,7 +24,7 @@ def test_the_public_names():
     )
     assert " ".join(sorted(public(vars(renvoi.Engine)))) == (
         "aask add add_documents ask astream close delete_thread documents follow remove search "
-        "stream thread threads"
+        "stream thread threads verify"
     )
 
 
@@ -37,3 +38,11 @@ def test_the_french_functions_need_only_the_standard_library():
     # -S leaves site-packages out.
     printed = subprocess.check_output([sys.executable, "-I", "-S", "-c", program], text=True)
     assert printed.splitlines() == ["ce pays", "1"]
+
+
+def test_the_example_of_the_reference_runs(tmp_path, monkeypatch):
+    page = (Path(__file__).parent.parent / "docs/reference.md").read_text(encoding="utf-8")
+    [example] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    assert "assert" in example
+    exec(example, {})

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Self, TypedDict, TypeVar, Unpack
 
 from ._conversation import (
+    LONGEST_QUESTION,
     REMEMBERED_TURNS,
     Conversation,
     History,
@@ -20,7 +21,8 @@ from ._events import AnswerEvent, Event
 from ._follow.resolve import readings
 from ._library.adding import Addition, Progress
 from ._library.places import Location, existing_path, is_under, named, to_path
-from ._rank.scorers import ScorerLoader
+from ._models.catalogue import CHECKER, RERANKER
+from ._models.loader import Loader
 from ._search import LibrarySearch
 from ._settings import load_settings, parse_language
 from ._store import Store
@@ -28,6 +30,7 @@ from ._text.language import Lang, detect
 from ._text.spelling import WORD
 from ._turn import Steps, Turn
 from ._types import AddReport, Answer, Document, FollowUp, Scope, Source, Thread
+from ._verify import GivenSources, Verification, checked_text, given_sources
 
 _Result = TypeVar("_Result")
 _Within = Location | Iterable[Location] | None
@@ -56,7 +59,8 @@ class Engine:
     def __init__(self, home: Location | None = None, *, web: bool = True) -> None:
         self._settings = load_settings(home)
         self._owner = LOCAL_USER
-        self._scorers = ScorerLoader(self._settings)
+        self._reranker = Loader(RERANKER, self._settings)
+        self._checker = Loader(CHECKER, self._settings)
         with speaking(self._settings.lang):
             self._store = Store(self._settings.home)
 
@@ -188,6 +192,35 @@ class Engine:
                 raise UsageError("bad_argument", name="limit", expected=f"1…{_MOST_RESULTS}")
             return _result(self._turn(conversation, within, None).search(limit))
 
+    def verify(
+        self,
+        text: str,
+        sources: GivenSources | None = None,
+        *,
+        within: _Within = None,
+        lang: str | None = None,
+    ) -> Answer:
+        """Check each sentence of a text against its sources, and repair its markers.
+
+        Sources are dicts with `title`, `url` and `text`, and `[1]` is the first. Without them the
+        text is checked against the library, or its part `within`. Nothing is stored.
+        """
+        with speaking(self._settings.lang):
+            chosen = parse_language(lang) if lang else detect(str(text)) or self._settings.lang
+        with speaking(chosen):
+            text = checked_text(text)
+            verification = Verification(chosen, self._checker, self._reranker)
+            if sources is not None:
+                if within is not None:
+                    raise UsageError("sources_and_within")
+                return verification.against(text, given_sources(sources))
+            ids = self._ids(within)
+            if not LibrarySearch(self._store, self._owner, ids).first(1):
+                raise UsageError("no_sources")
+            return verification.against_library(
+                text, lambda claim: self.search(claim[:LONGEST_QUESTION], within=ids, limit=2)
+            )
+
     def _conversation(
         self, question: str, thread: str | None, history: History | None, lang: str | None
     ) -> Conversation:
@@ -212,15 +245,21 @@ class Engine:
     def _turn(self, conversation: Conversation, within: _Within, subject: str | None) -> Turn:
         if subject is not None and not (isinstance(subject, str) and WORD.search(subject)):
             raise UsageError("bad_argument", name="subject", expected="str")
-        chosen = None
-        if within is not None:
-            documents, chosen = self.documents(), []
-            for name in _several(within):
-                if not (found := named(documents, name)):
-                    raise NotFoundError("document_not_found", name=name)
-                chosen += [document.id for document in found]
-        library = LibrarySearch(self._store, self._owner, chosen and list(dict.fromkeys(chosen)))
-        return Turn(conversation, library, self._scorers, subject)
+        library = LibrarySearch(self._store, self._owner, self._ids(within))
+        return Turn(conversation, library, self._reranker, subject)
+
+    def _ids(self, within: _Within) -> list[str] | None:
+        if within is None:
+            return None
+        documents = self.documents()
+        known = {document.id for document in documents}
+        chosen = []
+        for name in _several(within):
+            is_id = isinstance(name, str) and name in known
+            if not (found := [str(name)] if is_id else [d.id for d in named(documents, name)]):
+                raise NotFoundError("document_not_found", name=name)
+            chosen += found
+        return list(dict.fromkeys(chosen))
 
 
 def _several(locations: Location | Iterable[Location]) -> list[Location]:

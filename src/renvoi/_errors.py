@@ -89,6 +89,38 @@ _MESSAGES = {
         "The question is over {limit} characters. Add that text as a document, then ask a short "
         "question.",
     ),
+    "empty_text": Wording(
+        "Il n'y a rien à vérifier. Donnez un texte, dans un fichier ou sur l'entrée standard.",
+        "There is nothing to verify. Give a text, in a file or on standard input.",
+    ),
+    "text_too_long": Wording(
+        "Le texte dépasse {limit} caractères. Vérifiez-le en plusieurs fois.",
+        "The text is over {limit} characters. Verify it in several parts.",
+    ),
+    "too_many_sources": Wording(
+        "Les sources dépassent {count} textes ou {limit} caractères. Ajoutez-les à la bibliothèque "
+        "et vérifiez sans en donner.",
+        "The sources are over {count} texts or {limit} characters. Add them to the library and "
+        "verify without giving any.",
+    ),
+    "no_sources": Wording(
+        "Il n'y a aucune source. Donnez celles du texte, ou ajoutez des documents à la "
+        "bibliothèque.",
+        "There is no source. Give those of the text, or add documents to the library.",
+    ),
+    "sources_and_within": Wording(
+        "Donnez soit des sources, soit une partie de la bibliothèque, pas les deux.",
+        "Give either sources or a part of the library, not both.",
+    ),
+    "unusable_input": Wording("{path} : {cause}", "{path}: {cause}"),
+    "folder_as_source": Wording(
+        "{path} est un dossier. Nommez ses fichiers dans l'ordre, ou utilisez « --in ».",
+        '{path} is a folder. Name its files in the order of their numbers, or use "--in".',
+    ),
+    "scan_as_source": Wording(
+        "{path} a des pages numérisées. Utilisez « --in », qui les lit par OCR.",
+        '{path} has scanned pages. Use "--in", which reads them by OCR.',
+    ),
     "bad_argument": Wording(
         "Valeur incorrecte pour « {name} ». Attendu : {expected}.",
         'Wrong value for "{name}". Expected: {expected}.',
@@ -185,10 +217,16 @@ _MESSAGES = {
     "store_closed": Wording(
         "Ce moteur est fermé. Créez-en un autre.", "This engine is closed. Create another."
     ),
+    "checker_unavailable": Wording(
+        "Le modèle de vérification est indisponible ({cause}) : aucune phrase n'a été vérifiée. "
+        "Relancez une fois connecté, ou indiquez son dossier dans RENVOI_CHECKER.",
+        "The checking model is unavailable ({cause}), so no sentence was checked. Run again when "
+        "online, or name its folder in RENVOI_CHECKER.",
+    ),
     "reranker_unavailable": Wording(
-        "Le modèle de classement est indisponible ({cause}) : seuls les mots de la question "
+        "Le modèle de classement est indisponible ({cause}) : seuls les mots en commun "
         "comptent. Relancez une fois connecté, ou indiquez son dossier dans RENVOI_RERANKER.",
-        "The ranking model is unavailable ({cause}), so only the question's words count. Run again "
+        "The ranking model is unavailable ({cause}), so only shared words count. Run again "
         "when online, or name its folder in RENVOI_RERANKER.",
     ),
 }

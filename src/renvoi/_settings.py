@@ -10,29 +10,32 @@ import platformdirs
 from ._errors import UsageError
 from ._text.language import LANGUAGES, Lang, ambient_language
 
-_NAMES = ("lang", "cache", "reranker")
+_MODELS = ("reranker", "checker")
+_NAMES = ("lang", "cache", *_MODELS)
 
 
 @dataclass(frozen=True)
 class Settings:
+    """`models` gives the folder of each model that is not to be downloaded."""
+
     home: Path
     lang: Lang
     cache: Path
-    reranker: Path | None
+    models: dict[str, Path]
 
 
 def load_settings(home: str | os.PathLike[str] | None = None) -> Settings:
     chosen = home or os.environ.get("RENVOI_HOME") or platformdirs.user_data_dir("renvoi", False)
     folder = Path(chosen).expanduser().absolute()
     written = _read(folder / "renvoi.toml")
-    lang, cache, reranker = (
+    lang, cache, *folders = (
         os.environ.get(f"RENVOI_{name.upper()}") or written.get(name) for name in _NAMES
     )
     return Settings(
         home=folder,
         lang=parse_language(lang) if lang else ambient_language(),
         cache=Path(cache or platformdirs.user_cache_dir("renvoi", False)).expanduser(),
-        reranker=Path(reranker).expanduser() if reranker else None,
+        models={name: Path(f).expanduser() for name, f in zip(_MODELS, folders, strict=True) if f},
     )
 
 

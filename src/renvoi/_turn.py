@@ -18,9 +18,10 @@ from ._events import (
 )
 from ._follow.intent import REWORK, SMALL_TALK, intent_of
 from ._follow.resolve import parse, readings
+from ._models.loader import Loader
 from ._passage import Passage
 from ._rank.ranking import Ranking, best_of, rank
-from ._rank.scorers import Scorer, ScorerLoader, WordScorer
+from ._rank.scorers import Scorer, WordScorer
 from ._search import LibrarySearch
 from ._text.language import Wording
 from ._text.spelling import fold, wordset
@@ -45,13 +46,13 @@ class Turn:
         self,
         conversation: Conversation,
         library: LibrarySearch,
-        scorers: ScorerLoader,
+        reranker: Loader[Scorer],
         subject: str | None,
     ) -> None:
         self._conversation = conversation
         self._lang = conversation.lang
         self._library = library
-        self._scorers = scorers
+        self._reranker = reranker
         self._scorer: Scorer = WordScorer()
         self._subject = subject
         self._intent = intent_of(parse(conversation.question, self._lang))
@@ -126,7 +127,8 @@ class Turn:
         found = [self._library.candidates(one, self._lang, at_least) for one in self._readings]
         yield self._begin("rank")
         if any(candidates.passages for candidates in found):
-            self._scorer, notices = self._scorers.get(self._lang)
+            reranker, notices = self._reranker.get(self._lang)
+            self._scorer = reranker or self._scorer
             self._notices += notices
         pairs = zip(self._readings, found, strict=True)
         ranking = best_of([rank(*pair, self._scorer, self._lang) for pair in pairs])

@@ -22,6 +22,15 @@ _HELP = {
     "list": Wording("lister les documents", "list the documents"),
     "search": Wording("montrer les meilleurs passages", "show the best passages"),
     "threads": Wording("gérer les conversations", "manage the threads"),
+    "verify": Wording("vérifier un texte, phrase par phrase", "check a text, sentence by sentence"),
+    "ANSWER": Wording(
+        "le texte ; « - » ou rien : l'entrée standard", 'the text; "-" or nothing: stdin'
+    ),
+    "SOURCE": Wording(
+        "ses sources dans l'ordre, fichiers ou liste JSON ; à défaut, la bibliothèque",
+        "its sources in order, as files or a JSON list; by default, the library",
+    ),
+    "--strict": Wording("sortir avec le code 3 si une phrase échoue", "exit 3 if a sentence fails"),
     "doctor": Wording("vérifier l'installation", "check the installation"),
     "threads list": Wording("lister les conversations", "list the threads"),
     "threads show": Wording("relire une conversation", "read a thread again"),
@@ -52,6 +61,7 @@ def parser(lang: Lang) -> ArgumentParser:
         "--subject": {},
         "--lang": {"choices": ("fr", "en")},
         "--limit": {"type": int, "default": 5, "metavar": "N"},
+        "--strict": {"action": "store_true"},
         "--json": {"action": "store_true", "default": SUPPRESS},
     }
     strict = partial(ArgumentParser, allow_abbrev=False)
@@ -80,5 +90,8 @@ def parser(lang: Lang) -> ArgumentParser:
     command("threads list", "--json")
     for name, *flags in (("show", "--json"), ("resume", "--in"), ("delete",), ("export",)):
         command(f"threads {name}", *flags).add_argument("thread", metavar="ID")
+    verify = command("verify", "--in", "--strict", "--lang", "--json")
+    verify.add_argument("answer", nargs="?", default="-", metavar="ANSWER", help=text["ANSWER"])
+    verify.add_argument("sources", nargs="*", metavar="SOURCE", help=text["SOURCE"])
     command("doctor", "--json")
     return root

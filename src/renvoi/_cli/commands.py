@@ -11,7 +11,8 @@ from .._errors import NotFoundError, speaking
 from .._library.places import named
 from .._settings import load_settings
 from .._text.language import Lang, Wording, detect
-from . import indexing
+from .._verify import checked_text
+from . import indexing, verify
 from .chat import RESUME, Chat
 from .doctor import checks
 from .export import as_markdown
@@ -27,6 +28,7 @@ _NO_PASSAGE = Wording(
 )
 _REMOVED = Wording("Retiré de l'index : {name}", "Dropped from the index: {name}")
 _DELETED = Wording("Conversation supprimée.", "Thread deleted.")
+_CHECK_FAILED = 3
 _MARKS = {"ok": ("✓", "green"), "missing": ("!", "yellow"), "broken": ("✗", "red")}
 
 
@@ -94,6 +96,22 @@ class _Commands:
             self.screen.source(source, with_text=True)
         if not sources:
             self.screen.aside((_NO_PASSAGE if self.engine.documents() else _NO_DOCUMENT)(self.lang))
+
+    def verify(self) -> int:
+        arguments = self.arguments
+        text = checked_text(verify.read_answer(arguments.answer, self.lang))
+        sources = verify.read_sources(arguments.sources, self.lang) if arguments.sources else None
+        answer = self.engine.verify(text, sources, within=self._within(), lang=arguments.lang)
+        if self.screen.as_json:
+            self.screen.record(answer, "")
+        else:
+            verify.show(answer, self.screen)
+        if not arguments.strict:
+            return 0
+        # A guard that could not look must not wave a text through.
+        blind = any(notice.code == "checker_unavailable" for notice in answer.notices)
+        failed = any(sentence.verdict in verify.FAILING for sentence in answer.sentences)
+        return _CHECK_FAILED if blind or failed else 0
 
     def threads(self) -> None:
         match self.arguments.action:

@@ -9,7 +9,8 @@ from typing import Literal
 
 from .._engine import LOCAL_USER
 from .._errors import ModelError, StoreError, explain
-from .._models import weights
+from .._models.catalogue import CHECKER, RERANKER
+from .._models.weights import Weights
 from .._read import ocr
 from .._settings import Settings
 from .._store import Store
@@ -29,12 +30,12 @@ _UNFINISHED = Wording(
     "Indexation inachevée : lancez « renvoi add » sur {path}",
     'Indexing is not finished: run "renvoi add" on {path}',
 )
-_RERANKER = Wording("Modèle de classement : prêt, dans {cache}", "Ranking model: ready, in {cache}")
-_NO_RERANKER = Wording(
-    "Modèle de classement : absent. La première question télécharge {name} ({size} Mo). Hors "
-    "ligne, indiquez son dossier dans RENVOI_RERANKER.",
-    "Ranking model: missing. The first question downloads {name} ({size} MB). Offline, name its "
-    "folder in RENVOI_RERANKER.",
+_MODEL = Wording("{role} : prêt, dans {cache}", "{role}: ready, in {cache}")
+_NO_MODEL = Wording(
+    "{role} : absent. {name} ({size} Mo) sera téléchargé au premier besoin. Hors ligne, indiquez "
+    "son dossier dans {variable}.",
+    "{role}: missing. {name} ({size} MB) will be downloaded when first needed. Offline, name its "
+    "folder in {variable}.",
 )
 _OCR = Wording("OCR : Tesseract, français et anglais", "OCR: Tesseract, French and English")
 _NO_OCR = Wording(
@@ -60,7 +61,7 @@ def checks(settings: Settings) -> Iterator[Check]:
         yield from _library(settings)
     except StoreError as error:
         yield Check("library", "broken", explain(error, settings.lang))
-    yield _reranker(settings)
+    yield from (_model(weights, settings) for weights in (RERANKER, CHECKER))
     complete = len(ocr.languages()) == 2
     yield Check(
         "ocr", "ok" if complete else "missing", (_OCR if complete else _NO_OCR)(settings.lang)
@@ -81,13 +82,14 @@ def _library(settings: Settings) -> Iterator[Check]:
         yield Check("indexing", "missing", _UNFINISHED(lang, path=location(url)))
 
 
-def _reranker(settings: Settings) -> Check:
-    lang = settings.lang
-    if not settings.reranker and not weights.is_prepared(settings):
-        message = _NO_RERANKER(lang, name=weights.REPOSITORY, size=weights.DOWNLOAD_MB)
-        return Check("reranker", "missing", message)
+def _model(weights: Weights[object], settings: Settings) -> Check:
+    lang, role = settings.lang, weights.role(settings.lang).capitalize()
+    if not weights.is_at_hand(settings):
+        origin = {"name": weights.repository, "size": weights.megabytes}
+        message = _NO_MODEL(lang, role=role, variable=f"RENVOI_{weights.name.upper()}", **origin)
+        return Check(weights.name, "missing", message)
     try:
-        weights.load_reranker(settings, lang)
+        weights.load(settings, lang)
     except ModelError as error:
-        return Check("reranker", "broken", explain(error, lang))
-    return Check("reranker", "ok", _RERANKER(lang, cache=settings.cache))
+        return Check(weights.name, "broken", explain(error, lang))
+    return Check(weights.name, "ok", _MODEL(lang, role=role, cache=settings.cache))

@@ -53,7 +53,8 @@ _OVERVIEW = re.compile(
 )
 _REWORK: dict[Intent, re.Pattern[str]] = {
     "rewrite": re.compile(
-        r"\b(?:tradui[sr]\w*|^traduit|translate|en (?:anglais|francais)|in (?:english|french)|reformule\w*"
+        r"\b(?:tradui[sr]\w*|^traduit|translate|en (?:anglais|francais)"
+        r"|in (?:english|french)|reformule\w*"
         r"|simplifie\w*|simplement|plus simple|rephrase|reword|simplify|simpler"
         r"|simply|simple terms)\b"
     ),

@@ -32,12 +32,11 @@ def with_subject(request: Request, pointer: Pointer | None, subject: Mention) ->
     start = request.at(opener_length(request)).start
     if pointer is None or not _stands_for(request, pointer, subject):
         return f"{subject.text} : {request.text[start:]}"
-    head = request.text[
-        min(start, request.at(pointer.start).start) : request.at(pointer.start).start
-    ]
+    head = request.text[: request.at(pointer.start).start][start:]
     tail = request.text[request.at(pointer.end - 1).end :]
     if pointer.kind == "possessive":
-        return f"{head}{subject.article}{subject.text}'s {request.written(pointer.start + 1, pointer.end)}{tail}"
+        owned = request.written(pointer.start + 1, pointer.end)
+        return f"{head}{subject.article}{subject.text}'s {owned}{tail}"
     if pointer.kind == "place":
         return f"{head}in {subject.text}{tail}"
     query = head + subject.article + subject.text

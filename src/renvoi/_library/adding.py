@@ -2,20 +2,19 @@
 
 import hashlib
 import json
-import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from .._errors import ReadError, UsageError, explain
 from .._read import is_document, ocr, read
-from .._read.limits import MAX_FILE_MB, check
 from .._read.outline import Outline
 from .._store import Entry, Stamp, Store
 from .._text.language import Lang, Wording
 from .._text.spelling import one_line, shorten
 from .._types import AddReport, Failure
 from .excerpts import cut, language_of
+from .files import content_of, is_deleted, status_of
 from .places import is_under, to_path
 
 # Called with the step (`read` or `ocr`), the units done and their total.
@@ -78,12 +77,12 @@ class Addition:
         url = file.as_uri()
         known = self._documents.stamp(self._owner, url)
         try:
-            status = _status(file)
+            status = status_of(file)
             stat = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
             if known and known.stat == stat:
                 self.report.unchanged.append(str(file))
                 return
-            data = _content(file)
+            data = content_of(file)
             digest = _digest(data)
             if known and known.digest == digest:
                 self._documents.restamp(self._owner, known.id, stat)
@@ -137,7 +136,7 @@ class Addition:
         for document in self._documents.all(self._owner):
             if document.url not in seen and any(is_under(document.url, root) for root in roots):
                 stamp = self._documents.stamp(self._owner, document.url)
-                if stamp and stamp.stat and _is_deleted(path := to_path(document.url)):
+                if stamp and stamp.stat and is_deleted(path := to_path(document.url)):
                     gone.append(document.id)
                     self.report.removed.append(str(path))
         self._documents.delete(self._owner, gone)
@@ -155,7 +154,7 @@ class Addition:
             try:
                 if not langs:
                     raise ReadError("needs_ocr", count=len(awaited[stamp.id]))
-                data = _content(file)
+                data = content_of(file)
                 for page in awaited[stamp.id] if _digest(data) == stamp.digest else []:
                     blocks = ocr.read_page(data, page, langs).blocks
                     excerpts = cut(blocks, language_of(blocks))
@@ -188,31 +187,3 @@ def _title(text: str) -> str:
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
-
-
-def _status(file: Path) -> os.stat_result:
-    try:
-        status = file.stat()
-    except OSError as error:
-        raise ReadError("unreadable_file", cause=error.strerror) from error
-    # Opening a pipe or a device could wait for ever.
-    if not file.is_file():
-        raise ReadError("unsupported_format")
-    check(math.ceil(status.st_size / 10**6), MAX_FILE_MB, "MB")
-    return status
-
-
-def _content(file: Path) -> bytes:
-    try:
-        return file.read_bytes()
-    except OSError as error:
-        raise ReadError("unreadable_file", cause=error.strerror) from error
-
-
-def _is_deleted(file: Path) -> bool:
-    """A file in a folder that cannot be listed just now is not deleted."""
-    try:
-        file.stat()
-    except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
-    return False

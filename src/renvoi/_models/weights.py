@@ -1,11 +1,15 @@
-"""Fetch the reranker once, convert it, and find it offline afterwards."""
+"""Fetch a model once, convert it, and find it offline afterwards."""
 
 import hashlib
+import importlib
+import json
 import os
 import shutil
 import sys
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Generic, TypeVar
 
 from filelock import FileLock
 
@@ -13,81 +17,90 @@ from .._errors import ModelError
 from .._settings import Settings
 from .._text.language import Lang, Wording
 
-if TYPE_CHECKING:
-    from .reranker import Reranker
+Model = TypeVar("Model", covariant=True)
 
-REPOSITORY = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-REVISION = "1427fd652930e4ba29e8149678df786c240d8825"
-DOWNLOAD_MB = 476
-
-_CONFIG, _VOCABULARY, _WEIGHTS = _FILES = (
-    "config.json",
-    "sentencepiece.bpe.model",
-    "model.safetensors",
-)
-_CONVERTED = "model.onnx"
-# Raise this when the graph changes, so that older conversions are not reused.
+_CONFIG, _WEIGHTS, _CONVERTED = "config.json", "model.safetensors", "model.onnx"
+# Raise this when a graph changes, so that older conversions are not reused.
 _CONVERSION = 1
 
 _DOWNLOADING = Wording(
-    "Téléchargement du modèle de classement {name} ({size} Mo, une seule fois)…",
-    "Downloading the ranking model {name} ({size} MB, only once)…",
+    "Téléchargement du {role} {name} ({size} Mo, une seule fois)…",
+    "Downloading the {role} {name} ({size} MB, only once)…",
 )
 
 
-def is_prepared(settings: Settings) -> bool:
-    try:
-        return (_folder(settings) / _CONVERTED).is_file()
-    except OSError:
-        return False
+@dataclass(frozen=True)
+class Weights(Generic[Model]):
+    """A published model. `name` is also that of the setting that can give its folder.
 
+    `graph` names the module that converts it. `opens` takes the converted file and the vocabulary.
+    """
 
-def load_reranker(settings: Settings, lang: Lang) -> "Reranker":
-    # The hub client, the converter and the runtime each raise types of their own.
-    try:
-        from .reranker import Reranker
+    name: str
+    role: Wording
+    repository: str
+    revision: str
+    megabytes: int
+    vocabulary: str
+    graph: str
+    opens: Callable[[Path, Path], Model]
 
-        folder = _folder(settings)
-        if is_prepared(settings):
-            try:
-                return Reranker(folder / _CONVERTED, folder / _VOCABULARY)
-            except Exception:
-                (folder / _CONVERTED).unlink(missing_ok=True)
-        _prepare(folder, settings.reranker, lang)
-        return Reranker(folder / _CONVERTED, folder / _VOCABULARY)
-    except Exception as error:
-        cause = error if isinstance(error, FileNotFoundError) and error.errno else None
-        raise ModelError("reranker_unavailable", cause=cause or type(error).__name__) from error
+    @property
+    def files(self) -> tuple[str, ...]:
+        return _CONFIG, self.vocabulary, _WEIGHTS
 
+    def is_at_hand(self, settings: Settings) -> bool:
+        """Whether it can be loaded, or fail to, with no download."""
+        return self.name in settings.models or os.path.isfile(self._folder(settings) / _CONVERTED)
 
-def _folder(settings: Settings) -> Path:
-    origin = REVISION
-    if settings.reranker:
-        weights = (settings.reranker / _WEIGHTS).resolve()
-        origin = hashlib.sha256(repr((weights, weights.stat().st_mtime_ns)).encode()).hexdigest()
-    return settings.cache / f"reranker-{origin[:12]}-{_CONVERSION}"
+    def load(self, settings: Settings, lang: Lang) -> Model:
+        # The hub client, the converter and the runtime each raise types of their own.
+        try:
+            folder = self._folder(settings)
+            paths = folder / _CONVERTED, folder / self.vocabulary
+            if paths[0].is_file():
+                try:
+                    return self.opens(*paths)
+                except Exception:
+                    paths[0].unlink(missing_ok=True)
+            self._prepare(folder, settings.models.get(self.name), lang)
+            return self.opens(*paths)
+        except Exception as error:
+            cause = error if isinstance(error, OSError) and error.errno else type(error).__name__
+            raise ModelError(f"{self.name}_unavailable", cause=cause) from error
 
+    def _folder(self, settings: Settings) -> Path:
+        origin = self.revision
+        if local := settings.models.get(self.name):
+            file = (local / _WEIGHTS).resolve()
+            origin = hashlib.sha256(repr((file, file.stat().st_mtime_ns)).encode()).hexdigest()
+        return settings.cache / f"{self.name}-{origin[:12]}-{_CONVERSION}"
 
-def _prepare(folder: Path, local: Path | None, lang: Lang) -> None:
-    from .graph import convert
+    def _prepare(self, folder: Path, local: Path | None, lang: Lang) -> None:
+        from safetensors import safe_open
 
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "lock"):
-        if (folder / _CONVERTED).is_file():
-            return
-        source = local or _download(lang)
-        shutil.copyfile(source / _VOCABULARY, folder / _VOCABULARY)
-        # The model gets its name last, so that an interrupted run leaves nothing that looks whole.
-        draft = folder / "draft"
-        convert(source / _CONFIG, source / _WEIGHTS, draft)
-        draft.replace(folder / _CONVERTED)
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "lock"):
+            if (folder / _CONVERTED).is_file():
+                return
+            source = local or self._download(lang)
+            shutil.copyfile(source / self.vocabulary, folder / self.vocabulary)
+            config = json.loads((source / _CONFIG).read_text(encoding="utf-8"))
+            # The model gets its name last, so an interrupted run leaves nothing that looks whole.
+            draft = folder / "draft"
+            with safe_open(source / _WEIGHTS, framework="numpy") as tensors:
+                importlib.import_module(self.graph, __package__).Encoder(tensors, config).save(
+                    draft
+                )
+            draft.replace(folder / _CONVERTED)
 
+    def _download(self, lang: Lang) -> Path:
+        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-def _download(lang: Lang) -> Path:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    if not isinstance(try_to_load_from_cache(REPOSITORY, _WEIGHTS, revision=REVISION), str):
-        print(_DOWNLOADING(lang, name=REPOSITORY, size=DOWNLOAD_MB), file=sys.stderr)
-    paths = [hf_hub_download(REPOSITORY, name, revision=REVISION, token=False) for name in _FILES]
-    return Path(paths[0]).parent
+        name, revision = self.repository, self.revision
+        if not isinstance(try_to_load_from_cache(name, _WEIGHTS, revision=revision), str):
+            role = self.role(lang)
+            print(_DOWNLOADING(lang, role=role, name=name, size=self.megabytes), file=sys.stderr)
+        paths = [hf_hub_download(name, file, revision=revision, token=False) for file in self.files]
+        return Path(paths[0]).parent

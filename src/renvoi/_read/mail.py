@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from email.message import EmailMessage, MIMEPart
 
 from .._errors import ReadError
-from .._text.language import Wording
 from .._text.language import Wording, detect
 from .files import decode
 from .html import add_page, parse

@@ -49,6 +49,15 @@ _OPENERS = wordset("""
 """)
 # These open sentences, and surnames too: « J. Le Goff ».
 _PARTICLES = wordset("d de des du l la le les")
+_LEANS_BACK = re.compile(
+    r"(?:\w+, )?(?:C['’]est|Ils?(?! (?:y|faut|existe|suffit|est \w+ d))|Elles?"
+    r"|Ce(?:t|tte|s|la|ci|lui-ci|lle-ci)?|Son|Sa|Ses|Leurs?|Mais|Sinon|Ainsi|Donc|Puis|Ensuite"
+    r"|(?:Dans|Pour|Avec|In|For|With) (?:ce|cet|cette|ces|cela|this|that)|On y|En effet|Toutefois"
+    r"|Cependant|Par exemple|For example|However|If (?:set|so|not|true|false)"
+    r"|It(?! is \w+ (?:to|that))|Its|They|Their"
+    r"|He|She|His|Her|This|These|That|Those|Such|But|Otherwise|Then|Instead)\b(?!-)",
+    re.IGNORECASE,
+)
 
 
 def sentences(text: str) -> list[Span]:
@@ -62,6 +71,24 @@ def sentences(text: str) -> list[Span]:
     if start < (stop := len(text.rstrip())):
         spans.append((start, stop))
     return spans
+
+
+def pieces(text: str, start: int, end: int, limit: int) -> list[Span]:
+    """A span of a text, cut between words into spans of at most `limit` characters."""
+    spans = []
+    while end - start > limit:
+        breaks = (text.rfind(mark, start + limit // 2, start + limit) for mark in ("\n", "; ", " "))
+        stop = next((found for found in breaks if found > 0), start + limit)
+        spans.append((start, start + len(text[start:stop].rstrip())))
+        start = stop
+        while start < end and text[start] in "; \n":
+            start += 1
+    return [(a, b) for a, b in (*spans, (start, end)) if text[a:b].strip()]
+
+
+def leans_back(sentence: str) -> bool:
+    """Whether a sentence opens on a word that ties it to the one before."""
+    return bool(_LEANS_BACK.match(sentence))
 
 
 def _closes(text: str, start: int, end: re.Match[str]) -> bool:

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from .._text.language import Lang, Wording
+from .._check.reasons import EXACT_QUOTE, NO_CLAIM
+from .._text.language import Lang
 from .._text.markdown import code_block, code_span, inline
 from .._types import Answer, Citation, Sentence
 from .units import Unit
 
 LONGEST_ANSWER = 700
-
-_EXACT_QUOTE = Wording("citation exacte", "exact quote")
-_NO_CLAIM = Wording("aucune affirmation à vérifier", "no claim to check")
 
 _CODE_ALONE = re.compile(r"`[^`]*` \[\d+\]")
 
@@ -29,7 +27,7 @@ def compose(units: Iterable[Unit], lang: Lang) -> Draft:
         written = _written(unit)
         citation = Citation(unit.source, unit.text, unit.start, unit.end)
         span = len(text), len(text) + len(written)
-        sentences.append(Sentence(written, *span, "supported", _EXACT_QUOTE(lang), [citation]))
+        sentences.append(Sentence(written, *span, "supported", EXACT_QUOTE(lang), [citation]))
         text += written
     return text, sentences
 
@@ -40,7 +38,7 @@ def fits(units: Iterable[Unit], limit: int = LONGEST_ANSWER) -> bool:
 
 def remark(text: str, lang: Lang) -> Draft:
     """Renvoi's own words, which cite nothing."""
-    return text, [Sentence(text, 0, len(text), "unchecked", _NO_CLAIM(lang), [])]
+    return text, [Sentence(text, 0, len(text), "unchecked", NO_CLAIM(lang), [])]
 
 
 def shortened(answer: Answer) -> Draft:

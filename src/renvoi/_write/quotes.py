@@ -6,9 +6,10 @@ from .._follow.asks import Wanted
 from .._rank.ranking import Ranked, Ranking, are_alike
 from .._rank.scorers import Scorer
 from .._text.language import Lang
+from .._text.sentences import leans_back
 from .._text.spelling import words
 from .compose import LONGEST_ANSWER, compose, fits
-from .units import Unit, context_of, dangles, is_label, leans_back, units_of
+from .units import Unit, context_of, dangles, is_label, units_of
 from .worth import Weighed, weigh
 
 _PASSAGES_READ = 4
@@ -116,6 +117,6 @@ def _continued(
 def _goes_on(unit: Unit, best: Unit, wanted: Wanted, chosen: list[Unit]) -> bool:
     if best.kind == "row":
         return False
-    tied = leans_back(unit) or unit.kind == "code"
+    tied = leans_back(unit.text) or unit.kind == "code"
     same_point = unit.block == best.block or wanted == "account" or (wanted == "method" and tied)
     return same_point and fits(chosen, _ENOUGH[wanted] + _FOR_A_TIED_SENTENCE * tied)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from .._passage import BlockKind, Passage
-from .._text.sentences import sentences
+from .._text.sentences import leans_back, pieces, sentences
 
 _LONGEST_ITEM = 260
 _LONGEST_UNIT = 560
@@ -12,15 +12,6 @@ _LONGEST_TERM = 170
 _LONGEST_LABEL = 80
 SHORT_SENTENCE = 40
 _SENTENCE_END = re.compile(r"[.!?…:;](?:\s?[»”)\"])*$")
-_LEANS_BACK = re.compile(
-    r"(?:\w+, )?(?:C['’]est|Ils?(?! (?:y|faut|existe|suffit|est \w+ d))|Elles?"
-    r"|Ce(?:t|tte|s|la|ci|lui-ci|lle-ci)?|Son|Sa|Ses|Leurs?|Mais|Sinon|Ainsi|Donc|Puis|Ensuite"
-    r"|(?:Dans|Pour|Avec|In|For|With) (?:ce|cet|cette|ces|cela|this|that)|On y|En effet|Toutefois"
-    r"|Cependant|Par exemple|For example|However|If (?:set|so|not|true|false)"
-    r"|It(?! is \w+ (?:to|that))|Its|They|Their"
-    r"|He|She|His|Her|This|These|That|Those|Such|But|Otherwise|Then|Instead)\b(?!-)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, order=True)
@@ -49,22 +40,12 @@ def units_of(passage: Passage, source: int) -> list[Unit]:
         text = passage.text[start:end]
         is_prose = kind == "text" or (kind == "item" and len(text) > _LONGEST_ITEM)
         for first, last in sentences(text) if is_prose else [(0, len(text))]:
-            pieces = _pieces(text, first, last, _LONGEST_TERM if kind == "term" else _LONGEST_UNIT)
+            spans = pieces(text, first, last, _LONGEST_TERM if kind == "term" else _LONGEST_UNIT)
             units += [
                 Unit(source, start + a, start + b, block, kind, b < last, passage)
-                for a, b in (pieces[:1] if kind == "term" else pieces)
+                for a, b in (spans[:1] if kind == "term" else spans)
             ]
     return units
-
-
-def _pieces(text: str, start: int, end: int, limit: int) -> list[tuple[int, int]]:
-    pieces = []
-    while end - start > limit:
-        breaks = (text.rfind(mark, start + limit // 2, start + limit) for mark in ("\n", "; ", " "))
-        stop = next((found for found in breaks if found > 0), start + limit)
-        pieces.append((start, start + len(text[start:stop].rstrip())))
-        start = end - len(text[stop:end].lstrip("; \n"))
-    return [(a, b) for a, b in (*pieces, (start, end)) if text[a:b].strip()]
 
 
 def context_of(unit: Unit, units: list[Unit]) -> list[Unit]:
@@ -114,16 +95,11 @@ def dangles(unit: Unit, units: list[Unit]) -> bool:
     return unit == units[-1] and unit.text.endswith(":")
 
 
-def leans_back(unit: Unit) -> bool:
-    """Whether a unit opens on a word that ties it to the sentence before."""
-    return bool(_LEANS_BACK.match(unit.text))
-
-
 def _leans_on(unit: Unit, previous: Unit) -> bool:
     if is_label(previous):
         return is_label(unit) and ": " not in unit.text and ": " not in previous.text
     short = len(unit.text) < SHORT_SENTENCE and unit.block == previous.block
-    return unit.kind == "code" or short or leans_back(unit)
+    return unit.kind == "code" or short or leans_back(unit.text)
 
 
 def _introduced(after: list[Unit]) -> list[Unit]:

@@ -1,0 +1,1 @@
+"""The check step: a verdict and a passage for every sentence, and its markers put right."""

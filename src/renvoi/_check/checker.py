@@ -1,0 +1,119 @@
+"""Check the pieces of one answer, in order, as they come."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from .._text.language import Lang, Wording
+from .._text.markers import Marker
+from .._text.splitter import Piece
+from .._types import Citation, Notice, Verdict
+from .claims import Claim, claim_of, markers_of
+from .evidence import Line, Shelf
+from .findings import Judge, Remembering
+from .reasons import CODE, NO_CHECKER, NO_CLAIM
+from .repair import settle, with_markers, written
+from .verdicts import Assessor
+
+_NOTICES = {
+    "citation_added": Wording(
+        "Phrase {n} : {new} a été ajouté, car cette source l'appuie.",
+        "Sentence {n}: {new} was added, as that source supports it.",
+    ),
+    "citation_repaired": Wording(
+        "Phrase {n} : {old} a été remplacé par {new}, qui l'appuie.",
+        "Sentence {n}: {old} was replaced with {new}, which supports it.",
+    ),
+    "citation_dropped": Wording(
+        "Phrase {n} : {old} n'apportait rien et a été retiré.",
+        "Sentence {n}: {old} added nothing and was dropped.",
+    ),
+    "citation_invalid": Wording(
+        "Phrase {n} : {old} ne renvoie à aucune source. Ne vous y fiez pas.",
+        "Sentence {n}: {old} points to no source. Do not rely on it.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Checked:
+    """`text` is the piece with its markers repaired."""
+
+    text: str
+    verdict: Verdict
+    reason: str
+    citations: list[Citation]
+
+
+class Checker:
+    """With no `judge`, it leaves every sentence unchecked."""
+
+    def __init__(self, shelf: Shelf, judge: Judge | None, lang: Lang) -> None:
+        self.notices: list[Notice] = []
+        self._shelf = shelf
+        self._assessor = Assessor(shelf, Remembering(judge), lang) if judge else None
+        self._lang = lang
+        self._previous: Claim | None = None
+        self._count = 0
+
+    def check(self, piece: Piece) -> Checked:
+        self._count += 1
+        markers = markers_of(piece.text)
+        every = list(self._shelf.sources)
+        cited = list(dict.fromkeys(n for m in markers for n in m.numbers if n in every))
+        claim = claim_of(piece, self._previous, self._lang)
+        if not claim.text or not self._assessor:
+            self._report_invalid(piece.text, markers)
+            reason = CODE if piece.kind == "code" else NO_CHECKER if claim.text else NO_CLAIM
+            return Checked(piece.text, "unchecked", reason(self._lang), [])
+        self._previous = claim
+        found = settle(partial(self._assessor.assess, claim), cited, every)
+        if found.verdict != "supported":
+            self._report_invalid(piece.text, markers)
+            # A passage that merely shares some words is only worth showing if it was cited.
+            shown = found.lines if cited or found.verdict != "unsupported" else []
+            return Checked(piece.text, found.verdict, found.reason, self._citations(shown, every))
+        self._report_repair(piece.text, markers, found.sources)
+        text = with_markers(piece.text, markers, found.sources)
+        return Checked(text, "supported", found.reason, self._citations(found.lines, cited))
+
+    def _citations(self, lines: Sequence[Line], as_written: Sequence[int]) -> list[Citation]:
+        """One for each run of lines that follow one another."""
+        runs: list[tuple[Line, Line]] = []
+        for line in sorted(set(lines)):
+            follows = runs and (runs[-1][1].source, runs[-1][1].index + 1) == (
+                line.source,
+                line.index,
+            )
+            runs.append((runs.pop()[0] if follows else line, line))
+        return [
+            Citation(
+                source=first.source,
+                quote=self._shelf.sources[first.source].text[first.start : last.end],
+                start=first.start,
+                end=last.end,
+                repaired=first.source not in as_written,
+            )
+            for first, last in runs
+        ]
+
+    def _report_invalid(self, sentence: str, markers: Sequence[Marker]) -> None:
+        if old := _not_among(sentence, markers, list(self._shelf.sources)):
+            self._notify("citation_invalid", old=old)
+
+    def _report_repair(self, sentence: str, markers: Sequence[Marker], right: list[int]) -> None:
+        old = _not_among(sentence, markers, right)
+        new = written(sorted(set(right).difference(*(marker.numbers for marker in markers))))
+        if old or new:
+            change = "repaired" if old and new else "dropped" if old else "added"
+            self._notify(f"citation_{change}", old=old, new=new)
+
+    def _notify(self, code: str, **details: str) -> None:
+        self.notices.append(Notice(code, _NOTICES[code](self._lang, n=self._count, **details)))
+
+
+def _not_among(sentence: str, markers: Sequence[Marker], numbers: list[int]) -> str:
+    """The markers that cite something else, placeholders as they were written."""
+    others = dict.fromkeys(n for marker in markers for n in marker.numbers if n not in numbers)
+    placeholders = (sentence[m.start : m.end] for m in markers if not m.numbers)
+    return written(list(others)) + "".join(placeholders)

@@ -1,0 +1,129 @@
+"""What a sentence of an answer claims, once its markers and manners are set aside."""
+
+import re
+from dataclasses import dataclass
+
+from .._facts import facts
+from .._text.language import ANY_FUNCTION_WORD, Lang, detect
+from .._text.markers import Marker, find_markers, find_placeholders
+from .._text.sentences import leans_back
+from .._text.spelling import one_line, words
+from .._text.splitter import Piece
+
+_MARKUP = re.compile(r"\*+|`+|~~|(?<![^\W_])_+|_+(?![^\W_])|\\(?=\W)|(?<=\n)[ \t]*>+")
+_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")
+_SOURCES = (
+    r"(?:(?:les?|la|ces?|cette|vos|the|th[ie]se?|your|provided|given) |l['’])*"
+    r"(?:sources?|documents?|passages?|contexte?s?|extraits?|textes?|texts?|informations?|articles?"
+    r"|(?:search )?results|résultats)"
+    r"(?: (?:fournie?s?|donnée?s?|citée?s?|disponibles?|consultée?s?|provided|given|\d+|et|and))*"
+)
+_ATTRIBUTION = re.compile(
+    rf"^(?:(?:oui|non|yes|no|en (?:effet|résumé|bref|outre|conclusion)|de plus|par ailleurs|enfin"
+    rf"|ainsi|cependant|toutefois|donc|however|additionally|in (?:addition|summary|short)|overall"
+    rf"|therefore|also|(?:selon|d['’]après|according to|based on) {_SOURCES}) ?[,:] )+"
+    rf"|^{_SOURCES} (?:indique|précise|mentionne|di[st]|explique|says?|states?|mentions?)\w* "
+    rf"(?:également |aussi )?(?:que |qu['’]|that )"
+    rf"|,? (?:selon|d['’]après|according to) {_SOURCES}(?=[.!]?$)",
+    re.IGNORECASE,
+)
+# These are matched against folded words.
+_MANNERS = re.compile(
+    r"(?:j espere|je (?:ne |n |vous )*(?:sais|peux|ai pas|ai rien|ai trouve aucun|dispose|trouve"
+    r"|reste|suis|vais|invite|recommande de (?:verifier|consulter))|n hesitez|dites moi|dis moi"
+    r"|faites.moi|si vous (?:voulez|souhaitez|avez (?:d autres|des questions|besoin))"
+    r".* (?:je|moi|n hesitez)"
+    r"|(?:tres )?bonne question|excellente question|bonjour|merci|bien sur$|avec plaisir|desole"
+    r"|i hope|hope th|i (?:could|can|do|did|am|m|was|have)\w* "
+    r"(?:not|t|no|unable|sorry|happy|afraid)"
+    r"|i ll|let me|feel free|please let|(?:great|good) question|hello|thanks?|sure$|of course$"
+    r"|certainly$|sorry|if you (?:want|need|have|would).* (?:i|me|feel free))\b"
+)
+_ANNOUNCES = re.compile(
+    r"(?:(?:bien sur|sure|alors) )?(?:voici|voila|here (?:is|are|s)|below (?:is|are))\b"
+)
+_SILENT_SOURCES = re.compile(
+    r"(?:malheureusement |unfortunately )?(?:(?:les?|la|l|ces?|vos|mes|the|these|your|provided) )+"
+    r"(?:sources?|documents?|passages?|contexte?|extraits?|textes?|texts?)(?: \w+)? "
+    r"(?:n[e]? (?:en |le )?(?:di|precis|mentionn|donn|indiqu|perm|parl|fourni|repond)\w* "
+    r"(?:pas|rien|aucun)"
+    r"|do(?:es)?n? (?:not|t) (?:say|mention|specify|give|provide|state|answer))"
+)
+_PRONOUN = re.compile(r"(?:Ils?|Elles?|He|She|It|They)\b")
+_OPENING = re.compile(r"(?:(?:Les? |La |L['’]|The )(?:\w+ )?)?")
+_LONGEST_CONTEXT = 200
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`text` is empty if nothing is claimed.
+
+    `context` has the names that it may lean on, and `subject` the one that its pronoun stands for.
+    """
+
+    text: str
+    lang: Lang
+    context: str = ""
+    subject: str = ""
+
+
+def markers_of(sentence: str) -> list[Marker]:
+    found = find_markers(sentence) + find_placeholders(sentence)
+    return sorted(found, key=lambda marker: marker.start)
+
+
+def claim_of(piece: Piece, previous: Claim | None, lang: Lang) -> Claim:
+    text = "" if piece.kind == "code" else _ATTRIBUTION.sub("", _plain(piece.text))
+    lang = detect(text) or lang
+    if piece.kind == "row":
+        text = _row(text, _plain(piece.lead))
+    elif _claims_nothing(text, lang, listed=bool(piece.lead)):
+        return Claim("", lang)
+    elif piece.lead and _is_fragment(text):
+        lead = _ATTRIBUTION.sub("", _plain(piece.lead))
+        text = text if _ANNOUNCES.match(" ".join(words(lead))) else f"{lead} {text}"
+    context = subject = ""
+    if previous and _PRONOUN.match(text) and leans_back(text):
+        subject = previous.subject or _opening_name(previous)
+    if previous and leans_back(text):
+        names = [fact.text for fact in facts(previous.text, lang) if fact.kind == "name"]
+        context = ", ".join([*names, previous.context]).strip(", ")[:_LONGEST_CONTEXT]
+    return Claim(text[:1].upper() + text[1:], lang, context, subject)
+
+
+def _opening_name(claim: Claim) -> str:
+    """The name in « La tour Eiffel est… », which is the subject of its sentence."""
+    names = [fact for fact in facts(claim.text, claim.lang) if fact.kind == "name"]
+    return names[0].text if names and _OPENING.fullmatch(claim.text[: names[0].start]) else ""
+
+
+def _plain(sentence: str) -> str:
+    for marker in reversed(markers_of(sentence)):
+        sentence = sentence[: marker.start].rstrip(" \u00a0\u202f,") + sentence[marker.end :]
+    return one_line(_MARKUP.sub("", _LINK.sub(r"\1", sentence)))
+
+
+def _row(row: str, header: str) -> str:
+    cells, names = ([cell.strip() for cell in line.strip("|").split("|")] for line in (row, header))
+    names += [""] * len(cells)
+    return " ; ".join(f"{a} : {b}" if a else b for a, b in zip(names, cells, strict=False) if b)
+
+
+def _is_fragment(item: str) -> bool:
+    return item[:1].islower() or len(item.split()) < 6 or item[-1] not in ".!"
+
+
+def _claims_nothing(text: str, lang: Lang, *, listed: bool) -> bool:
+    folded = words(text)
+    line = " ".join(folded)
+    if text.rstrip('»”" ').endswith("?") or _SILENT_SOURCES.match(line):
+        return True
+    found = facts(text, lang)
+    if any(fact.kind != "name" for fact in found):
+        return False
+    telling = [word for word in folded if word not in ANY_FUNCTION_WORD]
+    # Manners can wrap a claim: "I am sorry, but the shop is closed."
+    wraps = re.search(r"\b(?:mais|but)\b|: \w", text) and not _MANNERS.search(line, 4)
+    polite = (_MANNERS.match(line) or _ANNOUNCES.match(line)) and not wraps
+    announces = text.endswith(":") and not re.search(r"\b(?:qui|which|who) \w.*, ", text)
+    return bool(polite) or announces or len(telling) < (1 if listed or found else 2)

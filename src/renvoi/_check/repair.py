@@ -1,0 +1,62 @@
+"""Choose the sources that a sentence should cite, and write its markers accordingly."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+from .._text.markers import Marker
+from .verdicts import Assessment
+
+Assess = Callable[[Collection[int]], Assessment]
+
+_CLOSING = re.compile(r"(?:\s*+\||\s?[.!…:;,]++)?$")
+
+
+def settle(assess: Assess, cited: Sequence[int], every: Sequence[int]) -> Assessment:
+    """The assessment against the cited sources, or against others if only they support it."""
+    first = assess(cited) if cited else None
+    if first and first.verdict == "supported":
+        return _with_those_that_agree(first, assess, cited)
+    if first and len(cited) == len(every):
+        return first
+    wider = assess(every)
+    if wider.verdict != "supported":
+        return (
+            first
+            if first and (first.verdict != "unsupported" or wider.verdict != "contradicted")
+            else wider
+        )
+    if len(wider.sources) > 1 and (alone := assess(wider.sources[:1])).verdict == "supported":
+        wider = alone
+    return first if first and set(wider.sources) <= set(cited) else wider
+
+
+def _with_those_that_agree(found: Assessment, assess: Assess, cited: Sequence[int]) -> Assessment:
+    """A second source that says the same, or half of it, is worth its citation."""
+    others = [assess([number]) for number in cited if number not in found.sources]
+    agreeing = [other for other in others if other.verdict in ("supported", "partial")]
+    return replace(found, lines=found.lines + [line for one in agreeing for line in one.lines])
+
+
+def with_markers(sentence: str, markers: Sequence[Marker], numbers: Collection[int]) -> str:
+    """The sentence citing exactly these numbers. Markers that were right stay as written."""
+    new = sorted(set(numbers).difference(*(marker.numbers for marker in markers)))
+    if not markers:
+        closing = _CLOSING.search(sentence, max(0, len(sentence) - 40))
+        end = closing.start() if closing else len(sentence)
+        return f"{sentence[:end]} {written(new)}{sentence[end:]}" if new else sentence
+    wrong = [m for m in markers if not m.numbers or not set(m.numbers) <= set(numbers)]
+    host = (wrong or markers)[-1]
+    for marker in reversed(markers):
+        before, after = sentence[: marker.start], sentence[marker.end :]
+        kept = written([number for number in marker.numbers if number in numbers])
+        text = kept if marker in wrong else sentence[marker.start : marker.end]
+        text += written(new) * (marker == host)
+        if not text and after[:1] not in ("[", "【"):
+            before = re.sub(r"(?<=[\]】]),$", "", before.rstrip(" \u00a0\u202f"))
+        sentence = before + text + after
+    return sentence.strip()
+
+
+def written(numbers: Sequence[int]) -> str:
+    return "".join(f"[{number}]" for number in numbers)

@@ -1,0 +1,155 @@
+"""From what was measured to a verdict, its reason and the lines that show it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from .._facts import Fact, facts, is_stated, rival
+from .._text.language import ANY_FUNCTION_WORD, Lang, Wording
+from .._text.sentences import leans_back, pieces
+from .._text.spelling import WORD, fold, shorten
+from .._types import Verdict
+from . import blend, reasons
+from .claims import Claim
+from .evidence import Line, Shelf, roots
+from .findings import Clause, Findings, Judge, examine, examine_clauses
+
+# The model reads a claim and its evidence at once, and must not run out of room for the claim.
+_LONGEST_CLAIM = 600
+_LONGEST_QUOTED = 90
+_WORST_FIRST: tuple[Verdict, ...] = ("contradicted", "unsupported", "partial", "supported")
+
+# These are the model's probabilities.
+_LIKELY, _SURE, _HOPELESS = 0.5, 0.9, 0.05
+# These are shares of the claim's words.
+_ON_TOPIC, _MOSTLY_THERE = 0.5, 0.6
+
+
+@dataclass(frozen=True)
+class Assessment:
+    verdict: Verdict
+    reason: str
+    lines: list[Line]
+
+    @property
+    def sources(self) -> list[int]:
+        """Those of the lines, the most telling first."""
+        return list(dict.fromkeys(line.source for line in self.lines))
+
+
+class Assessor:
+    def __init__(self, shelf: Shelf, judge: Judge, lang: Lang) -> None:
+        self._shelf = shelf
+        self._judge = judge
+        self._lang = lang
+
+    def assess(self, claim: Claim, numbers: Collection[int]) -> Assessment:
+        """What these sources, taken together, say of a claim."""
+        spans = pieces(claim.text, 0, len(claim.text), _LONGEST_CLAIM)
+        parts = [self._assess(replace(claim, text=claim.text[a:b]), numbers) for a, b in spans]
+        worst = min(parts, key=lambda part: _WORST_FIRST.index(part.verdict))
+        lines = [line for part in parts if part.verdict == worst.verdict for line in part.lines]
+        return replace(worst, lines=lines)
+
+    def _assess(self, claim: Claim, numbers: Collection[int]) -> Assessment:
+        evidence = self._shelf.evidence(claim, numbers)
+        if not evidence.core:
+            return self._say("unsupported", reasons.NOT_SAID, [])
+        if evidence.core[0].text == claim.text and not leans_back(claim.text):
+            return self._say("supported", reasons.EXACT_QUOTE, evidence.core[:1])
+        found = examine(claim, evidence, self._shelf, self._judge)
+        passes = can_pass(found) and blend.score(found.signals) >= blend.PASS_MARK
+        if not passes and (contradiction := self._contradiction(claim, found)):
+            return contradiction
+        if passes and claim.subject and self._is_about_another(claim, evidence.core):
+            return self._say(
+                "unsupported", reasons.OTHER_SUBJECT, evidence.core, name=claim.subject
+            )
+        parts = examine_clauses(claim, found.passage, numbers, self._shelf, self._judge)
+        if not passes or any(self._is_added(part, claim, found, numbers) for part in parts):
+            return self._shortfall(claim, found, parts)
+        # When only the wide evidence convinced the model, the reader needs all of it too.
+        enough = found.narrow.entails >= min(_LIKELY, found.wide.entails)
+        lines = evidence.core if enough else evidence.wide
+        several = len({line.source for line in lines}) > 1
+        return self._say("supported", reasons.SAID_TOGETHER if several else reasons.SAID, lines)
+
+    def _contradiction(self, claim: Claim, found: Findings) -> Assessment | None:
+        denied = min(found.narrow.contradicts, found.wide.contradicts)
+        close = found.signals.words >= _ON_TOPIC and found.signals.relevance > 0
+        if found.narrow.contradicts > _LIKELY or close:
+            for ours, line, theirs in _rivals(claim, found):
+                if found.narrow.contradicts > _LIKELY or ours.kind != "name":
+                    details = {"ours": ours.text, "theirs": theirs.text}
+                    return self._say("contradicted", reasons.OTHER_FACT, [line], **details)
+        if denied > _SURE and close:
+            return self._say("contradicted", reasons.DENIED, found.evidence.core)
+        return None
+
+    def _is_about_another(self, claim: Claim, lines: list[Line]) -> bool:
+        """Whether a pronoun's subject is known to other sources, and not to those of the lines."""
+        used = {line.source for line in lines}
+        name = roots(claim.subject, claim.lang)
+        here = any(self._shelf.holds(root, used) for root in name)
+        return not here and any(self._shelf.holds(root, self._shelf.sources) for root in name)
+
+    def _is_added(
+        self, part: Clause, claim: Claim, found: Findings, numbers: Collection[int]
+    ) -> bool:
+        """Whether neither the model nor the words find a trace of one clause."""
+        own = roots(part.text, claim.lang)
+        held = sum(self._shelf.holds(root, numbers) for root in own)
+        foreign = found.lang == claim.lang and held <= _ON_TOPIC * len(own)
+        return part.entailed < _HOPELESS and foreign
+
+    def _shortfall(self, claim: Claim, found: Findings, parts: list[Clause]) -> Assessment:
+        lines = found.evidence.core
+        right = [part for part in parts if part.entailed > _SURE]
+        wrong = [part for part in parts if part.entailed < _LIKELY]
+        if right and wrong:
+            shown = [line for part in right for line in part.lines]
+            quoted = shorten(wrong[0].text.rstrip("."), _LONGEST_QUOTED)
+            return self._say("partial", reasons.MISSING_WORDS, shown, words=quoted)
+        close = found.signals.relevance > 0 and found.signals.words >= _MOSTLY_THERE
+        verdict: Verdict = "partial" if close else "unsupported"
+        if found.signals.relevance <= 0 and found.signals.words < _ON_TOPIC:
+            return self._say("unsupported", reasons.NOT_SAID, lines[:1])
+        if found.missing:
+            names = ", ".join(fact.text for fact in found.missing[:3])
+            return self._say(verdict, reasons.MISSING_FACT, lines, facts=names)
+        if absent := found.overstated or _longest_absent(claim, found):
+            return self._say(verdict, reasons.MISSING_WORDS, lines, words=absent)
+        return self._say("unsupported", reasons.NOT_SAID, lines)
+
+    def _say(
+        self, verdict: Verdict, reason: Wording, lines: list[Line], **details: str
+    ) -> Assessment:
+        return Assessment(verdict, reason(self._lang, **details), lines)
+
+
+def can_pass(found: Findings) -> bool:
+    """No blend makes up for a figure that is not there, or for a model that sees no support."""
+    entailed = max(found.narrow.entails, found.wide.entails)
+    return entailed > _HOPELESS and not found.signals.missing_figures
+
+
+def _rivals(claim: Claim, found: Findings) -> list[tuple[Fact, Line, Fact]]:
+    """What the evidence has in the place of the claim's facts, with the line that has it."""
+    return [
+        (ours, line, theirs)
+        for ours in facts(claim.text, claim.lang)
+        if not any(is_stated(ours, line.text, found.lang) for line in found.evidence.core)
+        for line in found.evidence.core
+        if (theirs := rival(ours, claim.text, line.text, found.lang))
+    ]
+
+
+def _longest_absent(claim: Claim, found: Findings) -> str | None:
+    """The longest stretch of the claim none of whose telling words is in the passage."""
+    there = set(roots(found.passage, found.lang))
+    telling = [word for word in WORD.finditer(claim.text) if fold(word[0]) not in ANY_FUNCTION_WORD]
+    runs = groupby(telling, key=lambda word: there.isdisjoint(roots(word[0], claim.lang)))
+    run = max((list(run) for absent, run in runs if absent), key=len, default=[])
+    if len(run) < 2 or found.lang != claim.lang:
+        return None
+    return shorten(claim.text[run[0].start() : run[-1].end()], _LONGEST_QUOTED)

@@ -1,0 +1,119 @@
+"""`renvoi verify`: read an answer and its sources, and show each sentence's verdict."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from .._errors import ReadError, UsageError, explain
+from .._library.files import content_of
+from .._library.places import existing_path
+from .._read import read
+from .._read.files import decode
+from .._read.outline import Outline
+from .._text.language import Lang, Wording
+from .._text.spelling import one_line
+from .._types import Answer, Verdict
+from .._verify import LONGEST_TEXT
+from .screen import Screen
+
+FAILING: tuple[Verdict, ...] = ("partial", "unsupported", "contradicted")
+
+_VERDICTS: dict[Verdict, tuple[str, str, Wording]] = {
+    "supported": ("✓", "green", Wording("confirmée{s}", "supported")),
+    "partial": ("~", "yellow", Wording("en partie confirmée{s}", "partly supported")),
+    "unsupported": ("✗", "red", Wording("non confirmée{s}", "unsupported")),
+    "contradicted": ("✗", "red", Wording("contredite{s}", "contradicted")),
+    "unchecked": ("·", "dim", Wording("non vérifiée{s}", "unchecked")),
+}
+_REASON = Wording("{verdict} : {reason}", "{verdict}: {reason}")
+_PASSAGE = Wording("[{source}] « {quote} »", '[{source}] "{quote}"')
+_COUNT = Wording("{n} phrase{s} : {counts}.", "{n} sentence{s}: {counts}.")
+_OFFICE_DOCUMENTS = (".docx", ".odt", ".pdf", ".html", ".htm", ".eml")
+_BYTES_A_CHARACTER = 4
+
+
+def read_answer(name: str, lang: Lang) -> str:
+    try:
+        if name == "-":
+            if sys.stdin.isatty():
+                raise UsageError("empty_text")
+            return decode(sys.stdin.buffer.read((LONGEST_TEXT + 2) * _BYTES_A_CHARACTER))
+        path = existing_path(name)
+        if path.suffix.lower() in _OFFICE_DOCUMENTS:
+            return _text_of(read(path.name, content_of(path)), headings=False)
+        return decode(content_of(path))
+    except ReadError as error:
+        raise UsageError("unusable_input", path=name, cause=explain(error, lang)) from error
+
+
+def read_sources(names: Sequence[str], lang: Lang) -> Iterator[Mapping[str, object]]:
+    """A file is one source, and a JSON file a list of them."""
+    for name in names:
+        path = existing_path(name)
+        if path.is_dir():
+            raise UsageError("folder_as_source", path=name)
+        try:
+            if path.suffix.lower() in (".json", ".jsonl"):
+                yield from _listed(path)
+                continue
+            outline = read(path.name, content_of(path))
+            if outline.scanned_pages:
+                raise UsageError("scan_as_source", path=name)
+        except ReadError as error:
+            raise UsageError("unusable_input", path=name, cause=explain(error, lang)) from error
+        title = outline.title or path.name
+        yield {"title": title, "url": path.as_uri(), "text": _text_of(outline, headings=True)}
+
+
+def show(answer: Answer, screen: Screen) -> None:
+    lang = answer.lang
+    for number, sentence in enumerate(answer.sentences, 1):
+        mark, style, name = _VERDICTS[sentence.verdict]
+        screen.line(f"{number}. {one_line(sentence.text)}", "bold")
+        screen.line(
+            f"   {mark} {_REASON(lang, verdict=name(lang, s=''), reason=sentence.reason)}", style
+        )
+        for citation in sentence.citations:
+            quote = one_line(citation.quote)
+            screen.line(f"   {_PASSAGE(lang, source=citation.source, quote=quote)}", "dim")
+        screen.line()
+    if cited := [source for source in answer.sources if source.cited]:
+        for source in cited:
+            screen.source(source)
+        screen.line()
+    # Repairs are part of the result, so a pipe gets them too.
+    for notice in answer.notices:
+        screen.line(notice.message, "yellow")
+    tally, total = Counter(one.verdict for one in answer.sentences), len(answer.sentences)
+    counts = [
+        f"{tally[verdict]} {name(lang, s='s' * (tally[verdict] > 1))}"
+        for verdict, (_, _, name) in _VERDICTS.items()
+        if tally[verdict]
+    ]
+    screen.line(_COUNT(lang, n=total, s="s" * (total > 1), counts=", ".join(counts) or "0"))
+
+
+def _listed(path: Path) -> list[Mapping[str, object]]:
+    text = decode(content_of(path))
+    try:
+        if path.suffix.lower() == ".jsonl":
+            return [json.loads(line) for line in text.split("\n") if line.strip()]
+        listed = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ReadError("broken_file", cause=error) from error
+    # An object is an answer with its sources, as `--json` prints it, or a single source.
+    listed = listed.get("sources", listed) if isinstance(listed, dict) else listed
+    return listed if isinstance(listed, list) else [listed]
+
+
+def _text_of(outline: Outline, *, headings: bool) -> str:
+    lines: list[str] = []
+    shown: tuple[str, ...] = ()
+    for block in outline.blocks:
+        above = (*block.place.headings, block.place.term)
+        lines += [name for name in above if headings and name and name not in shown]
+        lines.append(block.text)
+        shown = above
+    return "\n\n".join(lines)

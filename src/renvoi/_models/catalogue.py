@@ -1,0 +1,45 @@
+"""The models that Renvoi uses. Their libraries are slow to load, so are imported late."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .._text.language import Wording
+from .weights import Weights
+
+if TYPE_CHECKING:
+    from .entailment import Entailment
+    from .reranker import Reranker
+
+
+def _reranker(model: Path, vocabulary: Path) -> "Reranker":
+    from .reranker import Reranker
+
+    return Reranker(model, vocabulary)
+
+
+def _entailment(model: Path, vocabulary: Path) -> "Entailment":
+    from .entailment import Entailment
+
+    return Entailment(model, vocabulary)
+
+
+RERANKER = Weights(
+    name="reranker",
+    role=Wording("modèle de classement", "ranking model"),
+    repository="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    revision="1427fd652930e4ba29e8149678df786c240d8825",
+    megabytes=476,
+    vocabulary="sentencepiece.bpe.model",
+    graph=".roberta",
+    opens=_reranker,
+)
+CHECKER = Weights(
+    name="checker",
+    role=Wording("modèle de vérification", "checking model"),
+    repository="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    megabytes=574,
+    vocabulary="tokenizer.json",
+    graph=".deberta",
+    opens=_entailment,
+)

@@ -1,0 +1,146 @@
+"""Verify an answer that was written elsewhere, against given sources or the library."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from ._check.checker import Checker
+from ._check.claims import Claim, claim_of, markers_of
+from ._check.evidence import Shelf
+from ._check.findings import Judge
+from ._check.repair import with_markers
+from ._errors import UsageError
+from ._models.loader import Loader
+from ._rank.scorers import Scorer, WordScorer
+from ._text.language import Lang, Wording, detect
+from ._text.markers import REASONING_END
+from ._text.spelling import WORD, one_line
+from ._text.splitter import Piece, split
+from ._types import Answer, Notice, Sentence, Source
+
+LONGEST_TEXT = 50_000
+MOST_SOURCES = 200
+MOST_SOURCE_CHARACTERS = 5_000_000
+
+GivenSources = Iterable[Mapping[str, object]]
+
+_MARKERS_REMOVED = Wording(
+    "Les numéros de ce texte ne désignent pas vos documents et ont été retirés. Donnez ses propres "
+    "sources pour les vérifier.",
+    "The numbers in this text do not stand for your documents, and were removed. Give its own "
+    "sources to check them.",
+)
+
+
+def checked_text(text: str) -> str:
+    if not isinstance(text, str):
+        raise UsageError("bad_argument", name="text", expected="str")
+    if len(text) > LONGEST_TEXT:
+        raise UsageError("text_too_long", limit=LONGEST_TEXT)
+    if not WORD.search(text):
+        raise UsageError("empty_text")
+    return text
+
+
+def given_sources(sources: GivenSources) -> list[Source]:
+    """Numbered in their order. Their text is kept as it is, so that offsets hold for the caller."""
+    expected = '[{"title": str, "url": str, "text": str}, …]'
+    wrong = UsageError("bad_argument", name="sources", expected=expected)
+    if not isinstance(sources, Iterable) or isinstance(sources, str | Mapping):
+        raise wrong
+    numbered, characters = [], 0
+    for number, given in enumerate(sources, 1):
+        if not isinstance(given, Mapping):
+            raise wrong
+        title, url, text = given.get("title") or "", given.get("url") or "", given.get("text")
+        if not (isinstance(title, str) and isinstance(url, str) and isinstance(text, str)):
+            raise wrong
+        characters += len(title) + len(text)
+        if number > MOST_SOURCES or characters > MOST_SOURCE_CHARACTERS:
+            raise UsageError("too_many_sources", count=MOST_SOURCES, limit=MOST_SOURCE_CHARACTERS)
+        source = Source(
+            number,
+            "document",
+            None,
+            one_line(title),
+            one_line(url),
+            None,
+            detect(text),
+            None,
+            text,
+            False,
+        )
+        numbered.append(replace(source, kind="web") if url.startswith("http") else source)
+    return numbered
+
+
+class Verification:
+    def __init__(self, lang: Lang, checker: Loader[Judge], reranker: Loader[Scorer]) -> None:
+        self._lang = lang
+        self._checker = checker
+        self._reranker = reranker
+        self._notices: list[Notice] = []
+        self._start = time.perf_counter()
+
+    def against_library(self, text: str, search: Callable[[str], list[Source]]) -> Answer:
+        """The sources are the passages that each claim finds."""
+        bare = text
+        for piece in reversed(_checkable(text)):
+            stripped = with_markers(piece.text, markers_of(piece.text), [])
+            bare = bare[: piece.start] + stripped + bare[piece.end :]
+        if bare != text:
+            self._notices.append(Notice("markers_removed", _MARKERS_REMOVED(self._lang)))
+        queries = (f"{claim.context} {claim.text}" for claim in self._claims(_checkable(bare)))
+        found = dict.fromkeys(replace(one, number=0) for query in queries for one in search(query))
+        return self.against(bare, [replace(one, number=n) for n, one in enumerate(found, 1)])
+
+    def against(self, text: str, sources: Sequence[Source]) -> Answer:
+        pieces = _checkable(text)
+        judge, notices = self._checker.get(self._lang) if self._claims(pieces) else (None, [])
+        scorer, more = self._reranker.get(self._lang) if judge else (None, [])
+        checker = Checker(Shelf(sources, scorer or WordScorer()), judge, self._lang)
+        final, position, sentences = "", 0, []
+        for piece in pieces:
+            checked = checker.check(piece)
+            final += text[position : piece.start]
+            span = len(final), len(final) + len(checked.text)
+            sentences.append(
+                Sentence(checked.text, *span, checked.verdict, checked.reason, checked.citations)
+            )
+            final, position = final + checked.text, piece.end
+        cited = {citation.source for sentence in sentences for citation in sentence.citations}
+        cited.update(n for one in sentences for m in markers_of(one.text) for n in m.numbers)
+        elapsed = round(time.perf_counter() - self._start, 4)
+        return Answer(
+            thread=None,
+            question="",
+            lang=self._lang,
+            scope="documents",
+            text=final + text[position:],
+            abstained=False,
+            followup=None,
+            sentences=sentences,
+            sources=[replace(source, cited=source.number in cited) for source in sources],
+            notices=[*notices, *more, *self._notices, *checker.notices],
+            timings={"check": elapsed, "total": elapsed},
+        )
+
+    def _claims(self, pieces: Iterable[Piece]) -> list[Claim]:
+        claims: list[Claim] = []
+        for piece in pieces:
+            claim = claim_of(piece, claims[-1] if claims else None, self._lang)
+            claims += [claim] if claim.text else []
+        return claims
+
+
+def _checkable(text: str) -> list[Piece]:
+    """All but a model's reasoning, its list of sources, and the headings that cite nothing."""
+    kept: list[Piece] = []
+    for piece in split(text):
+        if piece.kind == "aside":
+            # Some chat templates open the reasoning in the prompt, so only its end is in the text.
+            unopened = REASONING_END.search(piece.text) and "<think" not in text[: piece.end]
+            kept = [] if unopened else kept
+        elif piece.kind != "heading" or markers_of(piece.text):
+            kept.append(piece)
+    return kept
