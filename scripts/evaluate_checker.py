@@ -39,7 +39,7 @@ def try_claims(engine: Engine, data: Path) -> list[bool]:
         passed, stopped = mean(right[True]), mean(right[False])
         accuracies.append((passed + stopped) / 2)
         print(
-            f"{name:<12}{accuracies[-1]:.3f}   pass: {passed:.0%} supported, {1 - stopped:.0%} others"
+            f"{name:<12}{accuracies[-1]:.3f} pass: {passed:.0%} supported, {1 - stopped:.0%} others"
         )
     met = mean(accuracies) >= BALANCED_ACCURACY
     print(

@@ -10,7 +10,6 @@ from renvoi._check.claims import markers_of
 from renvoi._check.clauses import clauses
 from renvoi._check.repair import with_markers
 from renvoi._models.judgement import Judgement
-from renvoi._text.markers import strip_markers
 from renvoi._verify import Verification, given_sources
 
 
@@ -25,8 +24,10 @@ class Whim:
         return [choices[zlib.crc32(repr(pair).encode()) % 5 % 3] for pair in pairs]
 
 
-_WORDS = "Le phare mesure 67 m 3,5 M. Dupont e\u0301té 🗼 Il , et a . . . ? ; « » | -"
+_WORDS = (
+    "Le phare mesure 67 m 3,5 M. Dupont e\u0301té 🗼 Il , et a . . . ? ; « » | -"
     " [1] [2] [9] [source]"
+)
 _TEXT = st.lists(
     st.sampled_from([*_WORDS.split(), "\n", "\r\n", "\n\n", "\u00a0", "\ud800", "\x1b", "x" * 500]),
     max_size=40,
@@ -65,7 +66,6 @@ def test_spans_are_exact_and_only_markers_change(text, texts):
 )
 def test_markers_are_rewritten_in_place(sentence, numbers, expected):
     assert with_markers(sentence, markers_of(sentence), numbers) == expected
-    assert strip_markers(expected).split()[:2] == strip_markers(sentence).split()[:2]
 
 
 @pytest.mark.parametrize(

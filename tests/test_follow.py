@@ -27,6 +27,7 @@ def history(*texts):
         (LIMA, "Combien d'habitants compte ce pays ?", "ce pays", "Pérou"),
         (("Où est Lyon ?", "En France."), "Qui dirige ce pays ?", "ce pays", "France"),
         (("Où est Lyon ?", "En France."), "Qui dirige cette ville ?", "cette ville", "Lyon"),
+        (("Où est le phare de Cordouan ?", "En mer."), "Qui l'a bâti ?", "l'", "phare de Cordouan"),
         (UBUNTU, "Où est cette société ?", "cette société", "Canonical"),
         (BACKUP, "Où se configure cet outil ?", "cet outil", "dirvish"),
         (BACKUP, "Comment le lancer ?", "le", "dirvish"),

@@ -25,22 +25,23 @@ class Signals(NamedTuple):
 
 
 WEIGHTS = Signals(
-    entailment=0.140,
+    entailment=0.139,
     likely_entailment=0.175,
     contradiction=-0.106,
-    early_match=-1.880,
-    late_match=3.058,
+    early_match=-1.856,
+    late_match=3.050,
     relevance=0.074,
-    words=0.871,
-    word_pairs=0.884,
-    facts=0.161,
-    missing_figures=-1.371,
-    missing_names=-0.620,
-    overstates=-0.853,
+    words=0.868,
+    word_pairs=0.881,
+    facts=0.160,
+    missing_figures=-1.369,
+    missing_names=-0.619,
+    overstates=-1.098,
 )
-BIAS = -1.963
+BIAS = -1.967
 # Stricter than even odds: to pass a false sentence is worse than to doubt a true one.
-PASS_MARK = 0.3
+PASS_MARK = 0.45
+SURE_MARK = 1.2
 
 
 def score(signals: Signals) -> float:

@@ -78,7 +78,7 @@ class Checker:
         return Checked(text, "supported", found.reason, self._citations(found.lines, cited))
 
     def _citations(self, lines: Sequence[Line], as_written: Sequence[int]) -> list[Citation]:
-        """One for each run of lines that follow one another."""
+        """One for each run of lines that follow one another, the most telling first."""
         runs: list[tuple[Line, Line]] = []
         for line in sorted(set(lines)):
             follows = runs and (runs[-1][1].source, runs[-1][1].index + 1) == (
@@ -86,6 +86,7 @@ class Checker:
                 line.index,
             )
             runs.append((runs.pop()[0] if follows else line, line))
+        runs.sort(key=lambda run: [run[0] <= line <= run[1] for line in lines].index(True))
         return [
             Citation(
                 source=first.source,

@@ -73,7 +73,7 @@ def markers_of(sentence: str) -> list[Marker]:
 
 
 def claim_of(piece: Piece, previous: Claim | None, lang: Lang) -> Claim:
-    text = "" if piece.kind == "code" else _ATTRIBUTION.sub("", _plain(piece.text))
+    text = "" if piece.kind == "code" else _unwrapped(_plain(piece.text))
     lang = detect(text) or lang
     if piece.kind == "row":
         text = _row(text, _plain(piece.lead))
@@ -113,6 +113,17 @@ def _is_fragment(item: str) -> bool:
     return item[:1].islower() or len(item.split()) < 6 or item[-1] not in ".!"
 
 
+def _is_polite(text: str) -> bool:
+    line = " ".join(words(text))
+    return bool(_MANNERS.match(line) or _ANNOUNCES.match(line))
+
+
+def _unwrapped(text: str) -> str:
+    """Manners can wrap a claim: « Désolé, mais le musée est fermé »."""
+    opening, *rest = re.split(r",? (?:mais|but) |: ", text, maxsplit=1)
+    return _ATTRIBUTION.sub("", rest[0] if rest and _is_polite(opening) else text)
+
+
 def _claims_nothing(text: str, lang: Lang, *, listed: bool) -> bool:
     folded = words(text)
     line = " ".join(folded)
@@ -122,8 +133,6 @@ def _claims_nothing(text: str, lang: Lang, *, listed: bool) -> bool:
     if any(fact.kind != "name" for fact in found):
         return False
     telling = [word for word in folded if word not in ANY_FUNCTION_WORD]
-    # Manners can wrap a claim: "I am sorry, but the shop is closed."
-    wraps = re.search(r"\b(?:mais|but)\b|: \w", text) and not _MANNERS.search(line, 4)
-    polite = (_MANNERS.match(line) or _ANNOUNCES.match(line)) and not wraps
+    polite = _is_polite(text)
     announces = text.endswith(":") and not re.search(r"\b(?:qui|which|who) \w.*, ", text)
-    return bool(polite) or announces or len(telling) < (1 if listed or found else 2)
+    return polite or announces or len(telling) < (1 if listed or found else 2)

@@ -9,6 +9,7 @@ _AUXILIARY = (
 _PRONOUN = r"ils?|elles?|on|vous|c['’]est|he|she|it|they|you"
 _JOINT = re.compile(
     r" ?; |, (?:et|mais|puis|car|alors qu\w*|d['’]où|où|and|but|while|whereas|where)\b['’]?"
+    r"|, (?:qui|dont|which|who) (?=[^,]*$)"
     r"|,? (?:parce qu\w*|because|tandis qu\w*)\b['’]?"
     r"|,? (?:et|and|mais|but|puis) "
     rf"(?=(?:then |also |later )?(?:{_AUXILIARY}|{_PRONOUN}|\w{{3,}}ed) )"

@@ -78,7 +78,7 @@ class Shelf:
         ranked = self._candidates(weights, numbers)
         held = {line: set(line.roots & weights.keys()) for line in ranked}
         # « douze » and "12" share no word.
-        for fact in facts(text, lang):
+        for fact in (stated := facts(text, lang)):
             weights[fact.text] = self._rarity("") * (0.5 if fact.kind == "name" else 1.5)
             for line in ranked:
                 if is_stated(fact, line.text, self.sources[line.source].lang):
@@ -86,14 +86,14 @@ class Shelf:
         total = sum(weights.values()) or 1.0
         shares = {root: weight / total for root, weight in weights.items()}
         ranked.sort(key=lambda line: -self._gain(line, held[line], shares))
-        core = self._cover(ranked, held, shares)
+        core = self._cover(ranked, held, shares, {f.text for f in stated if f.kind != "name"})
         matched = sum(shares[root] for root in set().union(*(held[line] for line in core)))
         too_long = sum(len(line.text) for line in ranked) > _WIDE_CHARACTERS
         if matched < _WEAK_MATCH and too_long:
             scored = self.scorer.score(text, [line.text for line in ranked])
             scores = dict(zip(ranked, scored, strict=True))
             ranked.sort(key=lambda line: -scores[line])
-            core = list(dict.fromkeys([ranked[0], *core[:1]]))
+            core = list(dict.fromkeys([ranked[0], *filter(held.get, core[:1])]))
         return Evidence(core, self._widened(core, ranked))
 
     def premise(self, lines: Sequence[Line]) -> str:
@@ -134,8 +134,13 @@ class Shelf:
         return own and own + sum(wanted[root] for root in (inherited & wanted.keys()) - held) / 2
 
     def _cover(
-        self, ranked: list[Line], held: dict[Line, set[str]], shares: dict[str, float]
+        self,
+        ranked: list[Line],
+        held: dict[Line, set[str]],
+        shares: dict[str, float],
+        figures: set[str],
     ) -> list[Line]:
+        """The best line, then those that add most. There is always room for a missing figure."""
         core, wanted = ranked[:1], shares
         while core and len(core) < _CORE_LINES:
             done = held[core[-1]] | self._titles[core[-1].source]
@@ -146,7 +151,7 @@ class Shelf:
                 line: sum(wanted.get(root, 0) for root in held[line])
                 - _OTHER_SOURCE * (line.source not in used)
                 for line in ranked
-                if len(line.text) <= room
+                if len(line.text) <= room or held[line] & figures & wanted.keys()
             }
             best = max(gains, key=gains.__getitem__, default=None)
             if best is None or gains[best] < _WORTH_A_LINE:

@@ -21,14 +21,18 @@ def settle(assess: Assess, cited: Sequence[int], every: Sequence[int]) -> Assess
         return first
     wider = assess(every)
     if wider.verdict != "supported":
-        return (
-            first
-            if first and (first.verdict != "unsupported" or wider.verdict != "contradicted")
-            else wider
-        )
-    if len(wider.sources) > 1 and (alone := assess(wider.sources[:1])).verdict == "supported":
-        wider = alone
-    return first if first and set(wider.sources) <= set(cited) else wider
+        tells_more = first and first.verdict == "unsupported" and wider.verdict == "contradicted"
+        return wider if tells_more or not first else first
+    alone = (assess([number]) for number in wider.sources if len(wider.sources) > 1)
+    wider = next((one for one in alone if one.verdict == "supported"), wider)
+    return wider if first is None or _overrules(wider, first, cited) else first
+
+
+def _overrules(wider: Assessment, first: Assessment, cited: Sequence[int]) -> bool:
+    """A second try must not get a false sentence through by luck, or by stitching sources."""
+    if not set(cited).isdisjoint(wider.sources):
+        return first.verdict == "partial" and not wider.doubtful
+    return first.verdict == "unsupported" or not wider.doubtful
 
 
 def _with_those_that_agree(found: Assessment, assess: Assess, cited: Sequence[int]) -> Assessment:

@@ -27,9 +27,12 @@ _ON_TOPIC, _MOSTLY_THERE = 0.5, 0.6
 
 @dataclass(frozen=True)
 class Assessment:
+    """`doubtful` marks support that only just passes."""
+
     verdict: Verdict
     reason: str
     lines: list[Line]
+    doubtful: bool = False
 
     @property
     def sources(self) -> list[int]:
@@ -49,7 +52,7 @@ class Assessor:
         parts = [self._assess(replace(claim, text=claim.text[a:b]), numbers) for a, b in spans]
         worst = min(parts, key=lambda part: _WORST_FIRST.index(part.verdict))
         lines = [line for part in parts if part.verdict == worst.verdict for line in part.lines]
-        return replace(worst, lines=lines)
+        return replace(worst, lines=lines, doubtful=any(part.doubtful for part in parts))
 
     def _assess(self, claim: Claim, numbers: Collection[int]) -> Assessment:
         evidence = self._shelf.evidence(claim, numbers)
@@ -58,7 +61,8 @@ class Assessor:
         if evidence.core[0].text == claim.text and not leans_back(claim.text):
             return self._say("supported", reasons.EXACT_QUOTE, evidence.core[:1])
         found = examine(claim, evidence, self._shelf, self._judge)
-        passes = can_pass(found) and blend.score(found.signals) >= blend.PASS_MARK
+        score = blend.score(found.signals)
+        passes = can_pass(found) and score >= blend.PASS_MARK
         if not passes and (contradiction := self._contradiction(claim, found)):
             return contradiction
         if passes and claim.subject and self._is_about_another(claim, evidence.core):
@@ -72,7 +76,8 @@ class Assessor:
         enough = found.narrow.entails >= min(_LIKELY, found.wide.entails)
         lines = evidence.core if enough else evidence.wide
         several = len({line.source for line in lines}) > 1
-        return self._say("supported", reasons.SAID_TOGETHER if several else reasons.SAID, lines)
+        reason = reasons.SAID_TOGETHER if several else reasons.SAID
+        return Assessment("supported", reason(self._lang), lines, score < blend.SURE_MARK)
 
     def _contradiction(self, claim: Claim, found: Findings) -> Assessment | None:
         denied = min(found.narrow.contradicts, found.wide.contradicts)
@@ -80,7 +85,7 @@ class Assessor:
         if found.narrow.contradicts > _LIKELY or close:
             for ours, line, theirs in _rivals(claim, found):
                 if found.narrow.contradicts > _LIKELY or ours.kind != "name":
-                    details = {"ours": ours.text, "theirs": theirs.text}
+                    details = {"ours": _in_a_sentence(ours), "theirs": _in_a_sentence(theirs)}
                     return self._say("contradicted", reasons.OTHER_FACT, [line], **details)
         if denied > _SURE and close:
             return self._say("contradicted", reasons.DENIED, found.evidence.core)
@@ -142,6 +147,11 @@ def _rivals(claim: Claim, found: Findings) -> list[tuple[Fact, Line, Fact]]:
         for line in found.evidence.core
         if (theirs := rival(ours, claim.text, line.text, found.lang))
     ]
+
+
+def _in_a_sentence(fact: Fact) -> str:
+    is_word = fact.kind == "number" and fact.text.split()[0].istitle()
+    return fact.text[0].lower() + fact.text[1:] if is_word else fact.text
 
 
 def _longest_absent(claim: Claim, found: Findings) -> str | None:

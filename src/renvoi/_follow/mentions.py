@@ -1,5 +1,6 @@
 """The things that a question or an answer names."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -7,6 +8,7 @@ from .._text.markers import strip_markers
 from .._text.sentences import sentences
 from .._text.spelling import one_line, shorten, wordset
 from . import lexicon as lex
+from .countries import is_country
 from .request import Request
 
 _JOINERS = lex.OF | wordset("sans sur")
@@ -78,6 +80,20 @@ def mentions(request: Request) -> list[Mention]:
 def main_mention(found: list[Mention]) -> Mention | None:
     """What a question is about: a name before a common noun, and anything before a setting."""
     return min(found, key=lambda m: (m.asked, m.setting, not m.is_name), default=None)
+
+
+def in_full(subject: Mention, request: Request, found: list[Mention]) -> Mention:
+    """A name with the noun that it completes: « le phare de Cordouan » is not Cordouan."""
+    before = found[: found.index(subject)][-1:]
+    if not before or before[0].is_name or not before[0].article or len(subject.keys) > 1:
+        return subject
+    whole = re.search(
+        rf"{re.escape(before[0].text)} d(?:e |['’]){re.escape(subject.text)}", request.text
+    )
+    # « Quelle est la devise d'Haïti ? » asks for something of the name, and is about the name.
+    if not whole or is_country(subject.text) or not lex.WHICH.isdisjoint(request.keys):
+        return subject
+    return replace(subject.renamed(whole[0]), kind=before[0].kind, article=before[0].article)
 
 
 def new_names(answer: str, question: Request) -> list[Mention]:

@@ -9,7 +9,16 @@ from .._types import FollowUp
 from . import lexicon as lex
 from .antecedents import Pointer
 from .countries import is_country
-from .mentions import Mention, gist, literal, main_mention, mentions, new_names, thing_named
+from .mentions import (
+    Mention,
+    gist,
+    in_full,
+    literal,
+    main_mention,
+    mentions,
+    new_names,
+    thing_named,
+)
 from .request import Request
 
 _HE_OR_SHE = wordset("he she him his her")
@@ -80,7 +89,9 @@ def advance(
     """The topic after one more exchange."""
     if topic is None or followup is None:
         named = mentions(request)
-        subject = literal(followup.subject) if followup else main_mention(named) or gist(request)
+        main = main_mention(named)
+        subject = in_full(main, request, named) if main else gist(request)
+        subject = literal(followup.subject) if followup else subject
         topic = Topic(subject, named, exchange, exchange, request.text)
     elif followup.subject == topic.subject.text:
         topic = replace(topic, guest_in_focus=False)
