@@ -14,7 +14,7 @@ from ._models.loader import Loader
 from ._rank.scorers import Scorer, WordScorer
 from ._text.language import Lang, Wording, detect
 from ._text.markers import REASONING_END
-from ._text.spelling import WORD, one_line
+from ._text.spelling import one_line
 from ._text.splitter import Piece, split
 from ._types import Answer, Notice, Sentence, Source
 
@@ -37,7 +37,7 @@ def checked_text(text: str) -> str:
         raise UsageError("bad_argument", name="text", expected="str")
     if len(text) > LONGEST_TEXT:
         raise UsageError("text_too_long", limit=LONGEST_TEXT)
-    if not WORD.search(text):
+    if not text.strip():
         raise UsageError("empty_text")
     return text
 
