@@ -10,7 +10,7 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from renvoi import Engine
-from renvoi._models.catalogue import RERANKER
+from renvoi._models.catalogue import CHECKER, RERANKER
 from renvoi._settings import load_settings
 
 # The publisher's weights in float32, through transformers' AutoModelForSequenceClassification.
@@ -21,6 +21,13 @@ REFERENCE = {
     ("Who keeps the lighthouse?", "Le phare est gardé par Aurélie Le Goff depuis l'été."): -0.42,
     ("Who keeps the lighthouse?", "Whisk the eggs, then fold in the flour. " * 20): -10.50,
     ("a quoi sert ~/.bashrc", "Le fichier ~/.bashrc règle le shell : alias, $PS1… ☃ 𓀀"): 1.75,
+}
+# Likewise: the probabilities of entailment and of contradiction.
+TOWER = "La tour Eiffel a été inaugurée en 1889. Elle mesure 330 m. "
+JUDGEMENTS = {
+    (TOWER, "La tour Eiffel a été inaugurée en 1899."): (0.003, 0.994),
+    (TOWER, "The Eiffel Tower is 330 m tall."): (0.932, 0.004),
+    (TOWER * 14, "La tour est en fer."): (0.959, 0.011),
 }
 QUESTION = "Quelle est la hauteur du phare ?"
 
@@ -45,6 +52,12 @@ def test_the_quantised_model_scores_like_the_original():
     reranker = RERANKER.load(load_settings(), "en")
     scores = {(query, text): reranker.score(query, [text])[0] for query, text in REFERENCE}
     assert scores == pytest.approx(REFERENCE, abs=0.6)
+
+
+def test_the_quantised_checker_judges_like_the_original():
+    judged = CHECKER.load(load_settings(), "en").judge(list(JUDGEMENTS))
+    for one, expected in zip(judged, JUDGEMENTS.values(), strict=True):
+        assert (one.entails, one.contradicts) == pytest.approx(expected, abs=0.05)
 
 
 @pytest.fixture

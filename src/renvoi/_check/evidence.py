@@ -108,6 +108,21 @@ class Shelf:
             source = line.source
         return " ".join(parts)
 
+    def worth_showing(self, claim: Claim, core: list[Line]) -> list[Line]:
+        """The lines, without those that only bring one more word of the claim from afar."""
+        shown = core[:1]
+        for line in core[1:]:
+            new = line.roots.intersection(roots(claim.text, claim.lang))
+            new = new.difference(*(other.roots for other in shown))
+            near = any(x.source != line.source or abs(x.index - line.index) == 1 for x in shown)
+            lang = self.sources[line.source].lang
+            states = (
+                is_stated(fact, line.text, lang) and not is_stated(fact, core[0].text, lang)
+                for fact in facts(claim.text, claim.lang)
+            )
+            shown += [line] * (len(new) != 1 or near or any(states))
+        return shown
+
     def holds(self, root: str, numbers: Collection[int]) -> bool:
         in_title = any(root in self._titles[number] for number in numbers)
         return in_title or any(line.source in numbers for line in self._holding.get(root, ()))

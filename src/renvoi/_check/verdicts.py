@@ -74,7 +74,7 @@ class Assessor:
             return self._shortfall(claim, found, parts)
         # When only the wide evidence convinced the model, the reader needs all of it too.
         enough = found.narrow.entails >= min(_LIKELY, found.wide.entails)
-        lines = evidence.core if enough else evidence.wide
+        lines = self._shelf.worth_showing(claim, evidence.core) if enough else evidence.wide
         several = len({line.source for line in lines}) > 1
         reason = reasons.SAID_TOGETHER if several else reasons.SAID
         return Assessment("supported", reason(self._lang), lines, score < blend.SURE_MARK)
@@ -108,7 +108,7 @@ class Assessor:
         return part.entailed < _HOPELESS and foreign
 
     def _shortfall(self, claim: Claim, found: Findings, parts: list[Clause]) -> Assessment:
-        lines = found.evidence.core
+        lines = self._shelf.worth_showing(claim, found.evidence.core)
         right = [part for part in parts if part.entailed > _SURE]
         wrong = [part for part in parts if part.entailed < _LIKELY]
         if right and wrong:
@@ -133,9 +133,9 @@ class Assessor:
 
 
 def can_pass(found: Findings) -> bool:
-    """No blend makes up for a figure that is not there, or for a model that sees no support."""
-    entailed = max(found.narrow.entails, found.wide.entails)
-    return entailed > _HOPELESS and not found.signals.missing_figures
+    """No blend makes up for a figure that is not there, or for a model that reads the opposite."""
+    denied = min(found.narrow.contradicts, found.wide.contradicts)
+    return denied < _SURE and not found.signals.missing_figures
 
 
 def _rivals(claim: Claim, found: Findings) -> list[tuple[Fact, Line, Fact]]:
