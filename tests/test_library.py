@@ -235,7 +235,7 @@ def test_variables_come_before_the_settings_file(tmp_path, monkeypatch):
 
 def test_text_that_starts_like_a_binary_format_or_holds_colours_is_text(engine, folder):
     (folder / "annonce.txt").write_bytes("BMW à vendre : lisez ce texte.".encode("cp1252"))
-    (folder / "journal.txt").write_text("Le texte du journal est \x1b[32mvert\x1b[0m. " * 20)
+    (folder / "journal.txt").write_text("Le texte est \x1b[32mvert\x1b[0m." + " Tout va bien." * 30)
     assert engine.add(folder).failed == []
     assert "BMW à vendre" in stored_text(engine)
     assert "est vert." in stored_text(engine)

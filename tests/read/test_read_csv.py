@@ -74,7 +74,7 @@ def test_tables_as_people_lay_them_out(content, expected):
 
 
 def test_a_quote_left_open_is_named_with_its_line():
-    with pytest.raises(ReadError, match="line 3"):
+    with pytest.raises(ReadError, match="ligne 3"):
         texts("notes.csv", 'Nom;Note\nZoé;a\nLuc;"b\nÈve;c\n')
 
 

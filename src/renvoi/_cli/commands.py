@@ -1,5 +1,6 @@
 """What each command does."""
 
+import os
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -43,6 +44,8 @@ def run(arguments: Namespace) -> int:
         return int(any(check.status == "broken" for check in found))
     asked = getattr(arguments, "questions", [""])[0]
     lang = arguments.lang or detect(asked) or settings.lang
+    # Reports on files then come in the language of the question too.
+    os.environ["RENVOI_LANG"] = lang
     with speaking(lang), Engine() as engine:
         command = getattr(_Commands(engine, screen, lang, arguments), arguments.command)
         return command() or 0

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from tokenizers import Tokenizer, Truncation
+from tokenizers import Tokenizer
 
 from .judgement import Judgement
 from .runtime import Session, on_all_cores
@@ -14,7 +14,6 @@ from .runtime import Session, on_all_cores
 _SEPARATOR = 2
 _WORST_TOKENS = 4
 _PAIR_TOKENS = 512
-_CUT = Truncation(_PAIR_TOKENS)
 # Distances up to half of this have a row each in the model's table; farther ones share rows.
 _BUCKETS = 256
 
@@ -23,8 +22,11 @@ class Entailment:
     def __init__(self, model: Path, vocabulary: Path) -> None:
         with ThreadPoolExecutor(1) as pool:
             session = pool.submit(Session, model)
-            self._tokenizer = Tokenizer.from_file(vocabulary).compile()
+            self._tokenizer = Tokenizer.from_file(str(vocabulary))
             self._session = session.result()
+        self._tokenizer.enable_truncation(_PAIR_TOKENS)
+        # A source that holds "[SEP]" must not get to end its premise there.
+        self._tokenizer.encode_special_tokens = True
         apart = np.subtract.outer(np.arange(_PAIR_TOKENS), np.arange(_PAIR_TOKENS))
         exact, far = _BUCKETS // 2, np.abs(apart).clip(min=1)
         shared = np.ceil(np.log(far / exact) / np.log((_PAIR_TOKENS - 1) / exact) * (exact - 1))
@@ -33,18 +35,13 @@ class Entailment:
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
         """What each premise says of its claim."""
-        return on_all_cores(self._judge, [self._tokens(*pair) for pair in pairs])
+        return on_all_cores(self._judge, [self._tokenizer.encode(*pair).ids for pair in pairs])
 
     def _judge(self, tokens: list[int]) -> Judgement:
         [logits], *states = self._session.run(self._feed(tokens))
         weights = np.exp(logits - logits.max())
         matches = (_worst_match(state, tokens.index(_SEPARATOR)) for state in states)
         return Judgement(*(weights / weights.sum()).tolist(), *matches)
-
-    def _tokens(self, premise: str, claim: str) -> list[int]:
-        # A source that holds "[SEP]" must not get to end its premise there.
-        pair = premise, claim
-        return self._tokenizer.encode(pair, encode_special_tokens=True, truncation=_CUT).ids
 
     def _feed(self, tokens: list[int]) -> dict[str, ArrayLike]:
         rows = self._rows[: len(tokens), : len(tokens)]
