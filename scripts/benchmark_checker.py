@@ -1,6 +1,7 @@
 """Compare the converted entailment model with transformers, in one run, on real pairs.
 
-Needs `torch` and `transformers` beside Renvoi. Exits 1 if a target is missed.
+Needs `torch` and `transformers` beside Renvoi. Exits 1 if a target is missed; that of speed is
+set against padded batches, the way transformers is given several pairs.
 """
 
 import argparse
@@ -66,14 +67,14 @@ def main() -> int:
             began = time.perf_counter()
             labels[name] += run(pairs[start : start + ROUND])
             seconds[name] += time.perf_counter() - began
-    ours, *others = runs
+    ours, batches, singles = runs
     for name, spent in seconds.items():
         print(
             f"{name:<30}{spent / len(pairs) * 1000:>6.0f} ms a pair{spent / seconds[ours]:>6.1f}×"
         )
-    same = sum(a == b for a, b in zip(labels[ours], labels[others[-1]], strict=True))
+    same = sum(a == b for a, b in zip(labels[ours], labels[singles], strict=True))
     print(f"same label: {same}/{len(pairs)}")
-    fast = min(seconds[name] for name in others) / seconds[ours] >= SPEED_UP
+    fast = seconds[batches] / seconds[ours] >= SPEED_UP
     return 0 if fast and same / len(pairs) >= AGREEMENT else 1
 
 

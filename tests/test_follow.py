@@ -53,6 +53,11 @@ def test_a_follow_up_gets_its_subject(engine, past, question, word, subject):
     ("past", "question", "query"),
     [
         ("Qui dirigeait Haïti en 2004 ?", "Et en 2010 ?", "Qui dirigeait Haïti en 2010 ?"),
+        (
+            "Le maire est élu ?",
+            "Pour combien de temps ?",
+            "Pour combien de temps Le maire est élu ?",
+        ),
         ("What is the capital of Peru?", "What about Canada?", "What is the capital of Canada?"),
         (
             "Où est le Pérou ?",

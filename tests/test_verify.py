@@ -161,6 +161,8 @@ def test_what_claims_nothing_is_unchecked(verify, text):
     [
         "Voici la tour Eiffel, haute de 450 m.",
         "Je suis désolé, mais la tour Eiffel est en bois.",
+        "Je suis certain que la tour Eiffel est en bois.",
+        "Thanks to its wooden frame, the Eiffel Tower floats.",
         "La tour Eiffel, qui est en bois, comprend :",
     ],
 )
@@ -196,6 +198,13 @@ def test_decomposed_accents_and_windows_line_ends_change_nothing(verify):
     text = unicodedata.normalize("NFD", EIFFEL["text"].replace(" a été ", " a été\r\n"))
     claim = unicodedata.normalize("NFD", "La tour Eiffel a été inaugurée en 1889.")
     assert verdicts(verify(claim, [{**EIFFEL, "text": text}])) == ["supported"]
+
+
+def test_a_quoted_answer_passes_against_its_own_sources(engine):
+    engine.add_documents(SOURCES)
+    quoted = engine.ask("Combien mesure la tour Eiffel ?")
+    checked = engine.verify(quoted.text, quoted.sources)
+    assert (checked.text, set(verdicts(checked))) == (quoted.text, {"supported"})
 
 
 def test_without_sources_the_library_is_used_and_foreign_numbers_are_removed(engine):

@@ -202,8 +202,8 @@ class Engine:
     ) -> Answer:
         """Check each sentence of a text against its sources, and repair its markers.
 
-        Sources are dicts with `title`, `url` and `text`, and `[1]` is the first. Without them the
-        text is checked against the library, or its part `within`. Nothing is stored.
+        Sources are dicts with `title`, `url` and `text`, or an answer's; `[1]` is the first. With
+        none, the text is checked against the library, or its part `within`. Nothing is stored.
         """
         with speaking(self._settings.lang):
             chosen = parse_language(lang) if lang else detect(str(text)) or self._settings.lang

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from ._check.checker import Checker
 from ._check.claims import Claim, claim_of, markers_of
@@ -22,7 +22,7 @@ LONGEST_TEXT = 50_000
 MOST_SOURCES = 200
 MOST_SOURCE_CHARACTERS = 5_000_000
 
-GivenSources = Iterable[Mapping[str, object]]
+GivenSources = Iterable[Mapping[str, object] | Source]
 
 _MARKERS_REMOVED = Wording(
     "Les numéros de ce texte ne désignent pas vos documents et ont été retirés. Donnez ses propres "
@@ -49,7 +49,8 @@ def given_sources(sources: GivenSources) -> list[Source]:
     if not isinstance(sources, Iterable) or isinstance(sources, str | Mapping):
         raise wrong
     numbered, characters = [], 0
-    for number, given in enumerate(sources, 1):
+    for number, one in enumerate(sources, 1):
+        given = asdict(one) if isinstance(one, Source) else one
         if not isinstance(given, Mapping):
             raise wrong
         title, url, text = given.get("title") or "", given.get("url") or "", given.get("text")

@@ -29,14 +29,16 @@ _ATTRIBUTION = re.compile(
 )
 # These are matched against folded words.
 _MANNERS = re.compile(
-    r"(?:j espere|je (?:ne |n |vous )*(?:sais|peux|ai pas|ai rien|ai trouve aucun|dispose|trouve"
-    r"|reste|suis|vais|invite|recommande de (?:verifier|consulter))|n hesitez|dites moi|dis moi"
+    r"(?:j espere|je ne? (?:vous )?(?:sais|peux|suis|ai pas|ai rien|ai trouve|dispose|trouve)"
+    r"|je (?:vous )?(?:peux|reste|vais|invite|suis (?:desolee?|navree?|ravie?|la|a votre))"
+    r"|je vous recommande de (?:verifier|consulter)|n hesitez|dites moi|dis moi"
     r"|faites.moi|si vous (?:voulez|souhaitez|avez (?:d autres|des questions|besoin))"
     r".* (?:je|moi|n hesitez)"
     r"|(?:tres )?bonne question|excellente question|bonjour|merci|bien sur$|avec plaisir|desole"
     r"|i hope|hope th|i (?:could|can|do|did|am|m|was|have)\w* "
     r"(?:not|t|no|unable|sorry|happy|afraid)"
-    r"|i ll|let me|feel free|please let|(?:great|good) question|hello|thanks?|sure$|of course$"
+    r"|i ll|let me|feel free|please let|(?:great|good) question|hello|thanks?(?! to)"
+    r"|sure$|of course$"
     r"|certainly$|sorry|if you (?:want|need|have|would).* (?:i|me|feel free))\b"
 )
 _ANNOUNCES = re.compile(
@@ -77,7 +79,7 @@ def claim_of(piece: Piece, previous: Claim | None, lang: Lang) -> Claim:
     lang = detect(text) or lang
     if piece.kind == "row":
         text = _row(text, _plain(piece.lead))
-    elif _claims_nothing(text, lang, listed=bool(piece.lead)):
+    elif _claims_nothing(text, lang, piece):
         return Claim("", lang)
     elif piece.lead and _is_fragment(text):
         lead = _ATTRIBUTION.sub("", _plain(piece.lead))
@@ -124,7 +126,7 @@ def _unwrapped(text: str) -> str:
     return _ATTRIBUTION.sub("", rest[0] if rest and _is_polite(opening) else text)
 
 
-def _claims_nothing(text: str, lang: Lang, *, listed: bool) -> bool:
+def _claims_nothing(text: str, lang: Lang, piece: Piece) -> bool:
     folded = words(text)
     line = " ".join(folded)
     if text.rstrip('»”" ').endswith("?") or _SILENT_SOURCES.match(line):
@@ -133,6 +135,6 @@ def _claims_nothing(text: str, lang: Lang, *, listed: bool) -> bool:
     if any(fact.kind != "name" for fact in found):
         return False
     telling = [word for word in folded if word not in ANY_FUNCTION_WORD]
-    polite = _is_polite(text)
+    polite = _is_polite(text) and not find_markers(piece.text)
     announces = text.endswith(":") and not re.search(r"\b(?:qui|which|who) \w.*, ", text)
-    return polite or announces or len(telling) < (1 if listed or found else 2)
+    return polite or announces or len(telling) < (1 if piece.lead or found else 2)

@@ -81,7 +81,12 @@ def completed(request: Request, topic: Topic) -> tuple[Mention, str] | None:
     own = request.text[request.at(start).start :] if start < len(request) else ""
     previous = topic.query.rstrip(" ?!.")
     if not is_fragment(request):
-        if any(map(request.is_content, range(start, len(request)))):
+        content = [n for n in range(start, len(request)) if request.is_content(n)]
+        # « Pour combien de temps ? » only asks one more thing of the last question.
+        adds = request.key(start) in lex.PREPOSITIONS and all(
+            map(request.in_question_phrase, content)
+        )
+        if content and not (adds and content[-1] == len(request) - 1):
             return None
         return topic.focus, _asked_again(own.rstrip(" ?!."), topic.query)
     if swapped := _swap_name(request, start, topic) or _swap_figure(own, topic):

@@ -3,6 +3,7 @@
 A few of its activations dwarf the others: quantised as the reranker is, it no longer notices a
 changed year. So each token gets its own scale, after a rotation that spreads the large values over
 their neighbours. The weights are rotated alike, which leaves the product unchanged.
+The projections of attention, which lose most to rounding, stay in float32.
 """
 
 from functools import reduce
@@ -31,7 +32,6 @@ class Encoder(Graph):
         self._rotation = self.constant(_ROTATION)
         self._one = self.constant(np.ones(1, dtype=np.float32))
         self._middle = self.constant(np.array([128], dtype=np.uint8))
-        self._quantised: dict[str, tuple[str, str]] = {}
 
     def outputs(self) -> list[str]:
         tokens = self.input("tokens", 1, "length")
@@ -54,12 +54,10 @@ class Encoder(Graph):
 
     def linear(self, name: str, value: str) -> str:
         weight, bias = self.tensor(f"{name}.weight"), self.constant(self.tensor(f"{name}.bias"))
-        if ".layer." not in name:
+        if not name.endswith(".dense") or ".layer." not in name:
             return self.op("Add", self.op("MatMul", value, self.constant(weight.T)), bias)
         rows, scales = quantise((weight.reshape(-1, _BLOCK) @ _ROTATION).reshape(weight.shape))
-        if value not in self._quantised:
-            self._quantised[value] = self._rotate_and_quantise(value, weight.shape[1])
-        tokens, token_scales = self._quantised[value]
+        tokens, token_scales = self._rotate_and_quantise(value, weight.shape[1])
         product = self.op(
             "MatMulIntegerToFloat",
             *(tokens, self.constant(rows.T), self._one, self.constant(scales), self._middle),

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from .._follow.asks import Wanted
+from .._rank.definitions import devotion
 from .._rank.ranking import Ranked, Ranking, are_alike
 from .._rank.scorers import Scorer
 from .._text.language import Lang
@@ -45,7 +46,7 @@ def pick(
     if brief:
         return chosen
     wanted: Wanted = "account" if said else ranking.reading.asks.wanted
-    for other in _seconds(best, others, wanted):
+    for other in _seconds(best, others, wanted, ranking.reading.asks.about):
         # The longer the answer is already, the closer to the best an addition must come.
         room = 1 - _CROWDING * len(compose(chosen, lang)[0]) / LONGEST_ANSWER
         if other.worth >= best.worth - _NEARLY_AS_GOOD * room and not _repeats(other.unit, chosen):
@@ -53,14 +54,24 @@ def pick(
     return _continued(_bridged(chosen, best.neighbours, said), best, wanted, said)
 
 
-def _seconds(best: Weighed, others: list[Weighed], wanted: Wanted) -> list[Weighed]:
+def _seconds(
+    best: Weighed, others: list[Weighed], wanted: Wanted, about: list[str]
+) -> list[Weighed]:
     """The units that may be quoted beside the best."""
     if best.unit.kind in ("row", "item") or is_label(best.unit):
         # These all look alike, and one that lacks a word of the best is about something else.
         others = [other for other in others if not other.words < best.words]
+    if wanted == "definition":
+        others = [other for other in others[:2] if _bears_on(other.unit, best.unit, about)]
     # A thing has one definition, and a third would only repeat the others.
     most = _MOST_ROWS if best.unit.kind == "row" else 2 if wanted == "definition" else _MOST_PICKS
     return others[: most - 1]
+
+
+def _bears_on(unit: Unit, best: Unit, about: list[str]) -> bool:
+    """The entry of another term may use the word that is asked about, but does not define it."""
+    is_entry = unit.passage.parts[0].kind == "term"
+    return unit.source == best.source or not is_entry or devotion(unit.passage, about) > 0
 
 
 def _was_said(unit: Unit, answers: Collection[str]) -> bool:
