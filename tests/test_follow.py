@@ -56,7 +56,7 @@ def test_a_follow_up_gets_its_subject(engine, past, question, word, subject):
         (
             "Le maire est élu ?",
             "Pour combien de temps ?",
-            "Pour combien de temps Le maire est élu ?",
+            "Pour combien de temps le maire est élu ?",
         ),
         ("What is the capital of Peru?", "What about Canada?", "What is the capital of Canada?"),
         (

@@ -10,10 +10,10 @@ from .._types import Answer
 from .screen import Screen
 
 _WELCOME = Wording(
-    "Posez une question. /sources montre les passages, /sujet X corrige le sujet, /nouveau change "
-    "de conversation, /quitter ou Ctrl-D sort.",
-    "Ask a question. /sources shows the passages, /subject X corrects the subject, /new starts "
-    "another thread, /quit or Ctrl-D leaves.",
+    "Posez une question. /sources montre les passages, /sujet X corrige le sujet,\n"
+    "/nouveau change de conversation, /quitter ou Ctrl-D sort.",
+    "Ask a question. /sources shows the passages, /subject X corrects the subject,\n"
+    "/new starts another thread, /quit or Ctrl-D leaves.",
 )
 _INTERRUPTED = Wording("Interrompu. Ctrl-D pour sortir.", "Interrupted. Ctrl-D leaves.")
 _NEW = Wording("Nouvelle conversation.", "New thread.")

@@ -137,4 +137,7 @@ def _asked_again(question_word: str, query: str) -> str:
 def _statement(question: str) -> str:
     """A question without the words that ask."""
     tokens = Request(question).tokens
-    return question[next((token.start for token in tokens if token.key not in _ASKING), 0) :]
+    first = next((token for token in tokens if token.key not in _ASKING), None)
+    if first and first.key in lex.DETERMINERS and first.opens_sentence:
+        return first.text.lower() + question[first.end :]
+    return question[first.start if first else 0 :]
