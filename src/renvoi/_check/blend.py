@@ -25,20 +25,20 @@ class Signals(NamedTuple):
 
 
 WEIGHTS = Signals(
-    entailment=0.139,
-    likely_entailment=0.175,
+    entailment=0.135,
+    likely_entailment=0.183,
     contradiction=-0.106,
-    early_match=-1.856,
+    early_match=-1.861,
     late_match=3.050,
-    relevance=0.074,
-    words=0.868,
-    word_pairs=0.881,
+    relevance=0.075,
+    words=0.856,
+    word_pairs=0.882,
     facts=0.160,
-    missing_figures=-1.369,
-    missing_names=-0.619,
-    overstates=-1.098,
+    missing_figures=-1.371,
+    missing_names=-0.613,
+    overstates=-1.106,
 )
-BIAS = -1.967
+BIAS = -1.969
 # Stricter than even odds: to pass a false sentence is worse than to doubt a true one.
 PASS_MARK = 0.45
 SURE_MARK = 1.2
