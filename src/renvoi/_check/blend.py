@@ -40,7 +40,7 @@ WEIGHTS = Signals(
 )
 BIAS = -1.969
 # Stricter than even odds: to pass a false sentence is worse than to doubt a true one.
-PASS_MARK = 0.45
+PASS_MARK = 0.35
 SURE_MARK = 1.2
 
 

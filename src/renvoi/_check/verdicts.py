@@ -22,7 +22,7 @@ _WORST_FIRST: tuple[Verdict, ...] = ("contradicted", "unsupported", "partial", "
 # These are the model's probabilities.
 _LIKELY, _SURE, _HOPELESS = 0.5, 0.9, 0.05
 # These are shares of the claim's words.
-_ON_TOPIC, _MOSTLY_THERE = 0.5, 0.6
+_A_TRACE, _ON_TOPIC, _MOSTLY_THERE = 0.34, 0.5, 0.6
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Assessor:
         """Whether neither the model nor the words find a trace of one clause."""
         own = roots(part.text, claim.lang)
         held = sum(self._shelf.holds(root, numbers) for root in own)
-        foreign = found.lang == claim.lang and held <= _ON_TOPIC * len(own)
+        foreign = found.lang == claim.lang and held <= _A_TRACE * len(own)
         return part.entailed < _HOPELESS and foreign
 
     def _shortfall(self, claim: Claim, found: Findings, parts: list[Clause]) -> Assessment:
