@@ -10,6 +10,7 @@ from ._check.evidence import Shelf
 from ._check.findings import Judge
 from ._check.repair import with_markers
 from ._errors import UsageError
+from ._given import title_url_text, wrong_texts
 from ._models.loader import Loader
 from ._rank.scorers import Scorer, WordScorer
 from ._text.language import Lang, Wording, detect
@@ -44,18 +45,12 @@ def checked_text(text: str) -> str:
 
 def given_sources(sources: GivenSources) -> list[Source]:
     """Numbered in their order. Their text is kept as it is, so that offsets hold for the caller."""
-    expected = '[{"title": str, "url": str, "text": str}, …]'
-    wrong = UsageError("bad_argument", name="sources", expected=expected)
     if not isinstance(sources, Iterable) or isinstance(sources, str | Mapping):
-        raise wrong
+        raise wrong_texts("sources")
     numbered, characters = [], 0
     for number, one in enumerate(sources, 1):
         given = asdict(one) if isinstance(one, Source) else one
-        if not isinstance(given, Mapping):
-            raise wrong
-        title, url, text = given.get("title") or "", given.get("url") or "", given.get("text")
-        if not (isinstance(title, str) and isinstance(url, str) and isinstance(text, str)):
-            raise wrong
+        title, url, text = title_url_text(given, "sources")
         characters += len(title) + len(text)
         if number > MOST_SOURCES or characters > MOST_SOURCE_CHARACTERS:
             raise UsageError("too_many_sources", count=MOST_SOURCES, limit=MOST_SOURCE_CHARACTERS)

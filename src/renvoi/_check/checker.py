@@ -12,7 +12,7 @@ from .claims import Claim, claim_of, markers_of
 from .evidence import Line, Shelf
 from .findings import Judge, Remembering
 from .reasons import CODE, NO_CHECKER, NO_CLAIM
-from .repair import settle, with_markers, written
+from .repair import settle, unmarked, with_markers, written
 from .verdicts import Assessor
 
 _NOTICES = {
@@ -104,7 +104,7 @@ class Checker:
 
     def _report_repair(self, sentence: str, markers: Sequence[Marker], right: list[int]) -> None:
         old = _not_among(sentence, markers, right)
-        new = written(sorted(set(right).difference(*(marker.numbers for marker in markers))))
+        new = written(unmarked(right, markers))
         if old or new:
             change = "repaired" if old and new else "dropped" if old else "added"
             self._notify(f"citation_{change}", old=old, new=new)

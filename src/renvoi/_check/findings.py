@@ -57,6 +57,11 @@ class Findings:
     overstated: str | None
     signals: Signals
 
+    @property
+    def denied(self) -> float:
+        """How surely both readings of the evidence contradict the claim."""
+        return min(self.narrow.contradicts, self.wide.contradicts)
+
 
 def examine(claim: Claim, evidence: Evidence, shelf: Shelf, judge: Judge) -> Findings:
     core, passage = shelf.premise(evidence.core), shelf.premise(evidence.wide)

@@ -44,7 +44,7 @@ def _with_those_that_agree(found: Assessment, assess: Assess, cited: Sequence[in
 
 def with_markers(sentence: str, markers: Sequence[Marker], numbers: Collection[int]) -> str:
     """The sentence citing exactly these numbers. Markers that were right stay as written."""
-    new = sorted(set(numbers).difference(*(marker.numbers for marker in markers)))
+    new = unmarked(numbers, markers)
     if not markers:
         closing = _CLOSING.search(sentence, max(0, len(sentence) - 40))
         end = closing.start() if closing else len(sentence)
@@ -60,6 +60,10 @@ def with_markers(sentence: str, markers: Sequence[Marker], numbers: Collection[i
             before = re.sub(r"(?<=[\]】]),$", "", before.rstrip(" \u00a0\u202f"))
         sentence = before + text + after
     return sentence.strip()
+
+
+def unmarked(numbers: Collection[int], markers: Sequence[Marker]) -> list[int]:
+    return sorted(set(numbers).difference(*(marker.numbers for marker in markers)))
 
 
 def written(numbers: Sequence[int]) -> str:

@@ -80,14 +80,13 @@ class Assessor:
         return Assessment("supported", reason(self._lang), lines, score < blend.SURE_MARK)
 
     def _contradiction(self, claim: Claim, found: Findings) -> Assessment | None:
-        denied = min(found.narrow.contradicts, found.wide.contradicts)
         close = found.signals.words >= _ON_TOPIC and found.signals.relevance > 0
         if found.narrow.contradicts > _LIKELY or close:
             for ours, line, theirs in _rivals(claim, found):
                 if found.narrow.contradicts > _LIKELY or ours.kind != "name":
                     details = {"ours": _in_a_sentence(ours), "theirs": _in_a_sentence(theirs)}
                     return self._say("contradicted", reasons.OTHER_FACT, [line], **details)
-        if denied > _SURE and close:
+        if found.denied > _SURE and close:
             return self._say("contradicted", reasons.DENIED, found.evidence.core)
         return None
 
@@ -134,8 +133,7 @@ class Assessor:
 
 def can_pass(found: Findings) -> bool:
     """No blend makes up for a figure that is not there, or for a model that reads the opposite."""
-    denied = min(found.narrow.contradicts, found.wide.contradicts)
-    return denied < _SURE and not found.signals.missing_figures
+    return found.denied < _SURE and not found.signals.missing_figures
 
 
 def _rivals(claim: Claim, found: Findings) -> list[tuple[Fact, Line, Fact]]:

@@ -6,7 +6,8 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from .._errors import ReadError, UsageError, explain
+from .._errors import ReadError, explain
+from .._given import title_url_text
 from .._read import is_document, ocr, read
 from .._read.outline import Outline
 from .._store import Entry, Stamp, Store
@@ -172,13 +173,8 @@ class Addition:
 
 
 def _fields(document: Mapping[str, object]) -> tuple[str, str, str]:
-    if isinstance(document, Mapping):
-        title, url = document.get("title") or "", document.get("url") or ""
-        text = document.get("text")
-        if isinstance(title, str) and isinstance(url, str) and isinstance(text, str):
-            return _title(title), one_line(url), text
-    expected = '[{"title": str, "url": str, "text": str}, …]'
-    raise UsageError("bad_argument", name="documents", expected=expected)
+    title, url, text = title_url_text(document, "documents")
+    return _title(title), one_line(url), text
 
 
 def _title(text: str) -> str:
