@@ -19,6 +19,8 @@ def _own_settings(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("RENVOI_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("RENVOI_LANG", "fr")
+    # A test of the web turns it on, with providers of its own.
+    monkeypatch.setenv("RENVOI_WEB", "off")
 
 
 @pytest.fixture

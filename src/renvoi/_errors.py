@@ -6,11 +6,13 @@ RenvoiError
 ├── ReadError         one file cannot be read
 ├── StoreError
 └── ModelError
+
+The chat model, the web and the server add kinds of their own, each with its messages.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, ClassVar
 
 from ._text.language import Lang, Wording, ambient_language
 from ._text.spelling import one_line, shorten
@@ -20,6 +22,8 @@ _LONGEST_DETAIL = 400
 
 class RenvoiError(Exception):
     """Any failure of Renvoi. `code` is stable; the message gives the cause and a remedy."""
+
+    _messages: ClassVar[Mapping[str, Wording]] = {}
 
     def __init__(self, code: str, **details: object) -> None:
         super().__init__(code)
@@ -58,7 +62,7 @@ def explain(error: RenvoiError, lang: Lang) -> str:
     details = {
         name: value.fr if lang == "fr" else value.en for name, value in error._details.items()
     }
-    return _MESSAGES[error.code](lang, **details)
+    return (error._messages.get(error.code) or _MESSAGES[error.code])(lang, **details)
 
 
 def _worded(detail: object) -> Wording:

@@ -8,7 +8,10 @@ from ._types import Answer, FollowUp, Notice, Sentence, Source
 
 @dataclass(frozen=True)
 class StepEvent:
-    """A step starts: `follow`, `search`, `rank` or `write`."""
+    """A step starts: `follow`, `search`, `rank` or `write`.
+
+    A second `write` withdraws all the text and the verdicts sent so far.
+    """
 
     step: str
     kind: Literal["step"] = "step"
@@ -38,9 +41,15 @@ class TextEvent:
 
 @dataclass(frozen=True)
 class VerdictEvent:
-    """A sentence in its final form."""
+    """A sentence in its final form.
+
+    The answer's text is every `before`, each followed by its sentence's text. So far, they take
+    the place of the first `drafted` characters of the draft.
+    """
 
     sentence: Sentence
+    before: str
+    drafted: int
     kind: Literal["verdict"] = "verdict"
 
 

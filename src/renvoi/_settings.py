@@ -2,7 +2,8 @@
 
 import os
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
@@ -11,31 +12,46 @@ from ._errors import UsageError
 from ._text.language import LANGUAGES, Lang, ambient_language
 
 _MODELS = ("reranker", "checker")
-_NAMES = ("lang", "cache", *_MODELS)
+_NAMES = (
+    *("lang", "cache", *_MODELS),
+    *("model", "model_url", "model_key", "model_context", "model_reminder"),
+    *("web", "providers", "contact", "allow_hosts"),
+    *("searxng_url", "kiwix_url", "brave_key", "tavily_key"),
+    "token",
+)
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`models` gives the folder of each model that is not to be downloaded."""
+    """`models` gives the folder of each model that is not to be downloaded.
+
+    `values` has every setting that was given, keys included, for the part that it belongs to.
+    """
 
     home: Path
     lang: Lang
     cache: Path
     models: dict[str, Path]
+    values: Mapping[str, str] = field(repr=False)
 
 
-def load_settings(home: str | os.PathLike[str] | None = None) -> Settings:
+def load_settings(home: str | os.PathLike[str] | None = None, **given: object) -> Settings:
     chosen = home or os.environ.get("RENVOI_HOME") or platformdirs.user_data_dir("renvoi", False)
     folder = Path(chosen).expanduser().absolute()
-    written = _read(folder / "renvoi.toml")
-    lang, cache, *folders = (
-        os.environ.get(f"RENVOI_{name.upper()}") or written.get(name) for name in _NAMES
-    )
+    variables = {name: os.environ.get(f"RENVOI_{name.upper()}") for name in _NAMES}
+    values = {
+        name: text
+        for layer in (_read(folder / "renvoi.toml"), variables, given)
+        for name, value in layer.items()
+        if (text := _as_text(value))
+    }
+    cache = values.get("cache") or platformdirs.user_cache_dir("renvoi", False)
     return Settings(
         home=folder,
-        lang=parse_language(lang) if lang else ambient_language(),
-        cache=Path(cache or platformdirs.user_cache_dir("renvoi", False)).expanduser(),
-        models={name: Path(f).expanduser() for name, f in zip(_MODELS, folders, strict=True) if f},
+        lang=parse_language(values["lang"]) if "lang" in values else ambient_language(),
+        cache=Path(cache).expanduser(),
+        models={name: Path(values[name]).expanduser() for name in _MODELS if name in values},
+        values=values,
     )
 
 
@@ -47,7 +63,16 @@ def parse_language(name: str) -> Lang:
     raise UsageError("bad_argument", name="lang", expected="fr, en")
 
 
-def _read(path: Path) -> dict[str, str]:
+def _as_text(value: object) -> str:
+    """A value as a variable would hold it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, list):
+        return ",".join(map(str, value))
+    return "" if value is None else str(value).strip()
+
+
+def _read(path: Path) -> dict[str, object]:
     if not os.path.isfile(path):
         return {}
     try:
@@ -55,7 +80,6 @@ def _read(path: Path) -> dict[str, str]:
     except (OSError, ValueError) as error:
         raise UsageError("bad_settings", path=path, cause=error) from error
     for name, value in written.items():
-        if name not in _NAMES or not isinstance(value, str):
-            expected = ", ".join(f'{known} = "…"' for known in _NAMES)
-            raise UsageError("bad_settings", path=path, cause=f"{name} ≠ {expected}")
+        if name not in _NAMES or isinstance(value, dict):
+            raise UsageError("bad_settings", path=path, cause=f"{name} ∉ {', '.join(_NAMES)}")
     return written

@@ -225,5 +225,5 @@ def _written(text: str, sentences: list[Sentence]) -> Iterator[Event]:
     position = 0
     for sentence in sentences:
         yield TextEvent(text[position : sentence.end])
-        yield VerdictEvent(sentence)
+        yield VerdictEvent(sentence, text[position : sentence.start], sentence.end)
         position = sentence.end
