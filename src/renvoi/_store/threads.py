@@ -5,12 +5,14 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from .._errors import NotFoundError
-from .._text.spelling import clean, one_line, shorten
+from .._errors import NotFoundError, UsageError
+from .._text.language import Wording
+from .._text.spelling import clean, fold, one_line, shorten
 from .._types import Answer, Citation, FollowUp, Notice, Sentence, Source, Thread
 from .database import Database, new_id
 
 _LONGEST_TITLE = 100
+_SOME_TEXT = Wording("un texte non vide", "a text that is not empty")
 
 
 class ThreadTable:
@@ -23,7 +25,7 @@ class ThreadTable:
         with self._database.writing() as db:
             if answer.thread is None:
                 answer = replace(answer, thread=new_id())
-                title = shorten(one_line(answer.question), _LONGEST_TITLE)
+                title = _title(answer.question)
                 db.execute(
                     "INSERT INTO threads VALUES (?, ?, ?, ?)", (answer.thread, owner, title, now)
                 )
@@ -49,14 +51,35 @@ class ThreadTable:
             raise NotFoundError("thread_not_found", name=thread)
         return [_answer(json.loads(stored)) for (stored,) in reversed(rows)]
 
-    def all(self, owner: str) -> list[Thread]:
+    def all(self, owner: str, matching: str | None = None) -> list[Thread]:
+        """Latest first. Each word of `matching` must be in the title, a question or an answer."""
         with self._database.reading() as db:
             rows = db.execute(
                 """SELECT id, title, updated, (SELECT count(*) FROM turns WHERE thread = threads.id)
                 FROM threads WHERE owner = ? ORDER BY updated DESC""",
                 (owner,),
             )
-            return [Thread(*row) for row in rows]
+            threads = [Thread(*row) for row in rows]
+            if not (wanted := set(fold(clean(matching or "")).split())):
+                return threads
+            missing = {thread.id: _absent(wanted, thread.title) for thread in threads}
+            for thread, question, text in db.execute(
+                """SELECT thread, json_extract(answer, '$.question'), json_extract(answer, '$.text')
+                FROM turns JOIN threads ON threads.id = thread WHERE owner = ?""",
+                (owner,),
+            ):
+                missing[thread] = _absent(missing[thread], f"{question}\n{text}")
+        return [thread for thread in threads if not missing[thread.id]]
+
+    def rename(self, owner: str, thread: str, title: str) -> None:
+        if not (isinstance(title, str) and (title := _title(title))):
+            raise UsageError("bad_argument", name="title", expected=_SOME_TEXT)
+        with self._database.writing() as db:
+            if not db.execute(
+                "UPDATE threads SET title = ? WHERE owner = ? AND id = ?",
+                (title, owner, clean(str(thread))),
+            ).rowcount:
+                raise NotFoundError("thread_not_found", name=thread)
 
     def delete(self, owner: str, thread: str) -> None:
         with self._database.writing() as db:
@@ -64,6 +87,15 @@ class ThreadTable:
                 "DELETE FROM threads WHERE owner = ? AND id = ?", (owner, clean(str(thread)))
             ).rowcount:
                 raise NotFoundError("thread_not_found", name=thread)
+
+
+def _title(text: str) -> str:
+    return shorten(one_line(text), _LONGEST_TITLE)
+
+
+def _absent(words: set[str], text: str) -> set[str]:
+    folded = fold(text) if words else ""
+    return {word for word in words if word not in folded}
 
 
 def _answer(fields: dict[str, Any]) -> Answer:
