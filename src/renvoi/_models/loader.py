@@ -2,7 +2,7 @@
 
 import threading
 import time
-from typing import Generic
+from typing import Generic, Literal, NamedTuple
 
 from .._errors import ModelError, explain
 from .._settings import Settings
@@ -10,25 +10,56 @@ from .._text.language import Lang
 from .._types import Notice
 from .weights import Model, Weights
 
+State = Literal["missing", "downloading", "preparing", "ready", "failed"]
+
 _RETRY_AFTER_S = 600
+
+
+class Status(NamedTuple):
+    state: State
+    downloaded_bytes: int = 0
+    failure: ModelError | None = None
 
 
 class Loader(Generic[Model]):
     def __init__(self, weights: Weights[Model], settings: Settings) -> None:
-        self._weights = weights
+        self.weights = weights
         self._settings = settings
         self._lock = threading.Lock()
         self._model: Model | None = None
         self._failure: ModelError | None = None
         self._retry_at = 0.0
+        self._under_way: Status | None = None
 
     def get(self, lang: Lang) -> tuple[Model | None, list[Notice]]:
         """The model, or else a notice that says why it cannot be had."""
         with self._lock:
             if self._model is None and time.monotonic() >= self._retry_at:
                 try:
-                    self._model, self._failure = self._weights.load(self._settings, lang), None
+                    self._model = self.weights.load(self._settings, lang, self._advance)
+                    self._failure = None
                 except ModelError as error:
                     self._failure, self._retry_at = error, time.monotonic() + _RETRY_AFTER_S
+                finally:
+                    self._under_way = None
             failure = self._failure
             return self._model, [Notice(failure.code, explain(failure, lang))] if failure else []
+
+    def fetch(self, lang: Lang) -> None:
+        """Start getting a model that is missing, or that failed however lately. Does not wait."""
+        if self.status().state in ("missing", "failed"):
+            self._retry_at, self._under_way = 0.0, Status("downloading")
+            threading.Thread(target=self.get, args=[lang], daemon=True).start()
+
+    def status(self) -> Status:
+        """Does not wait for a download. A model that is ready may not be in memory yet."""
+        if self._model is not None:
+            return Status("ready")
+        if under_way := self._under_way:
+            return under_way
+        if failure := self._failure:
+            return Status("failed", failure=failure)
+        return Status("ready" if self.weights.is_at_hand(self._settings) else "missing")
+
+    def _advance(self, done: int | None) -> None:
+        self._under_way = Status("preparing") if done is None else Status("downloading", done)

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from filelock import FileLock
 
@@ -18,6 +18,8 @@ from .._settings import Settings
 from .._text.language import Lang, Wording
 
 Model = TypeVar("Model", covariant=True)
+# Called with the bytes downloaded so far, then with None when the conversion starts.
+Progress = Callable[[int | None], None]
 
 _CONFIG, _WEIGHTS, _CONVERTED = "config.json", "model.safetensors", "model.onnx"
 # Raise this when a graph changes, so that older conversions are not reused.
@@ -53,7 +55,7 @@ class Weights(Generic[Model]):
         """Whether it can be loaded, or fail to, with no download."""
         return self.name in settings.models or os.path.isfile(self._folder(settings) / _CONVERTED)
 
-    def load(self, settings: Settings, lang: Lang) -> Model:
+    def load(self, settings: Settings, lang: Lang, progress: Progress = lambda _: None) -> Model:
         # The hub client, the converter and the runtime each raise types of their own.
         try:
             folder = self._folder(settings)
@@ -63,7 +65,7 @@ class Weights(Generic[Model]):
                     return self.opens(*paths)
                 except Exception:
                     paths[0].unlink(missing_ok=True)
-            self._prepare(folder, settings.models.get(self.name), lang)
+            self._prepare(folder, settings.models.get(self.name), lang, progress)
             return self.opens(*paths)
         except Exception as error:
             cause = error if isinstance(error, OSError) and error.errno else type(error).__name__
@@ -76,14 +78,15 @@ class Weights(Generic[Model]):
             origin = hashlib.sha256(repr((file, file.stat().st_mtime_ns)).encode()).hexdigest()
         return settings.cache / f"{self.name}-{origin[:12]}-{_CONVERSION}"
 
-    def _prepare(self, folder: Path, local: Path | None, lang: Lang) -> None:
+    def _prepare(self, folder: Path, local: Path | None, lang: Lang, progress: Progress) -> None:
         from safetensors import safe_open
 
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock"):
             if (folder / _CONVERTED).is_file():
                 return
-            source = local or self._download(lang)
+            source = local or self._download(lang, progress)
+            progress(None)
             shutil.copyfile(source / self.vocabulary, folder / self.vocabulary)
             config = json.loads((source / _CONFIG).read_text(encoding="utf-8"))
             # The model gets its name last, so an interrupted run leaves nothing that looks whole.
@@ -94,7 +97,7 @@ class Weights(Generic[Model]):
                 )
             draft.replace(folder / _CONVERTED)
 
-    def _download(self, lang: Lang) -> Path:
+    def _download(self, lang: Lang, progress: Progress) -> Path:
         os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
@@ -102,5 +105,26 @@ class Weights(Generic[Model]):
         if not isinstance(try_to_load_from_cache(name, _WEIGHTS, revision=revision), str):
             role = self.role(lang)
             print(_DOWNLOADING(lang, role=role, name=name, size=self.megabytes), file=sys.stderr)
-        paths = [hf_hub_download(name, file, revision=revision, token=False) for file in self.files]
-        return Path(paths[0]).parent
+        finished = 0
+        progress(finished)
+        for file in self.files:
+            bar = _reporting_bar(progress, finished)
+            path = Path(hf_hub_download(name, file, revision=revision, token=False, tqdm_class=bar))
+            finished += path.stat().st_size
+        return path.parent
+
+
+def _reporting_bar(progress: Progress, before: int) -> type[Any]:
+    """The hub's own bar for one file, which also reports, even where it is not drawn."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    # A download may have two bars, for the bytes received and for those written.
+    counts: dict[int, int] = {}
+
+    class Bar(tqdm):
+        def update(self, n: float | None = 1) -> None:
+            counts[id(self)] = counts.get(id(self), self.n) + int(n or 0)
+            progress(before + max(counts.values()))
+            super().update(n)
+
+    return Bar
