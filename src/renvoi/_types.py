@@ -8,6 +8,8 @@ from ._text.language import Lang
 Scope = Literal["documents", "web", "both"]
 Verdict = Literal["supported", "partial", "unsupported", "contradicted", "unchecked"]
 
+FAILED: tuple[Verdict, ...] = ("partial", "unsupported", "contradicted")
+
 
 @dataclass(frozen=True)
 class Source:

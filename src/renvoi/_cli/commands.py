@@ -12,11 +12,12 @@ from .._errors import NotFoundError, speaking
 from .._library.places import named
 from .._settings import load_settings
 from .._text.language import Lang, Wording, detect
+from .._types import FAILED
 from .._verify import checked_text
+from .._views.export import as_markdown
 from . import indexing, verify
 from .chat import RESUME, Chat
 from .doctor import checks
-from .export import as_markdown
 from .screen import Screen, location
 
 _NO_DOCUMENT = Wording(
@@ -113,7 +114,7 @@ class _Commands:
             return 0
         # A guard that could not look must not wave a text through.
         blind = any(notice.code == "checker_unavailable" for notice in answer.notices)
-        failed = any(sentence.verdict in verify.FAILING for sentence in answer.sentences)
+        failed = any(sentence.verdict in FAILED for sentence in answer.sentences)
         return _CHECK_FAILED if blind or failed else 0
 
     def threads(self) -> None:

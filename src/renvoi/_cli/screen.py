@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from dataclasses import asdict
 from typing import Any
@@ -15,16 +14,13 @@ from rich.padding import Padding
 from rich.style import Style
 from rich.text import Text
 
-from .._passage import SECTION_SEPARATOR
-from .._text.language import Lang, Wording
-from .._text.spelling import clean, one_line, shorten
-from .._types import Answer, FollowUp, Source
+from .._text.language import Wording
+from .._text.spelling import clean, one_line
+from .._types import Answer, Source
+from .._views.labels import describe, is_linkable, label
 
-_POINTS_TO = Wording("« {word} » → {subject}", '"{word}" → {subject}')
-_GOES_ON = Wording("suite → {query}", "follow-up → {query}")
 _QUOTED = Wording("Citations exactes de vos documents :", "Exact quotes from your documents:")
 _WIDEST = 100
-_LONGEST_LABEL = 90
 
 
 class Screen:
@@ -95,23 +91,6 @@ class Screen:
         text = Text("    ")
         text.append(location(url), Style(color="blue", link=url))
         self._out.print(text, soft_wrap=True)
-
-
-def describe(followup: FollowUp, lang: Lang) -> str:
-    wording = _POINTS_TO if followup.word else _GOES_ON
-    return wording(lang, word=followup.word, subject=followup.subject, query=followup.query)
-
-
-def label(source: Source) -> str:
-    """A source's title, its nearest heading, its page and its date."""
-    heading = source.section.rpartition(SECTION_SEPARATOR)[2]
-    names = [source.title, "" if heading in source.title else heading]
-    name = SECTION_SEPARATOR.join(shorten(name, _LONGEST_LABEL) for name in names if name)
-    return ", ".join(filter(None, (name, f"p. {source.page}" if source.page else "", source.date)))
-
-
-def is_linkable(url: str) -> bool:
-    return bool(re.fullmatch(r"(?:file|https?)://[^\s<>\\]+", url))
 
 
 def location(url: str) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -16,20 +15,17 @@ from .._text.language import Lang, Wording
 from .._text.spelling import one_line
 from .._types import Answer, Verdict
 from .._verify import LONGEST_TEXT
+from .._views.labels import explained, tally
 from .screen import Screen
 
-FAILING: tuple[Verdict, ...] = ("partial", "unsupported", "contradicted")
-
-_VERDICTS: dict[Verdict, tuple[str, str, Wording]] = {
-    "supported": ("✓", "green", Wording("confirmée{s}", "supported")),
-    "partial": ("~", "yellow", Wording("en partie confirmée{s}", "partly supported")),
-    "unsupported": ("✗", "red", Wording("non confirmée{s}", "unsupported")),
-    "contradicted": ("✗", "red", Wording("contredite{s}", "contradicted")),
-    "unchecked": ("·", "dim", Wording("non vérifiée{s}", "unchecked")),
+_MARKS: dict[Verdict, tuple[str, str]] = {
+    "supported": ("✓", "green"),
+    "partial": ("~", "yellow"),
+    "unsupported": ("✗", "red"),
+    "contradicted": ("✗", "red"),
+    "unchecked": ("·", "dim"),
 }
-_REASON = Wording("{verdict} : {reason}", "{verdict}: {reason}")
 _PASSAGE = Wording("[{source}] « {quote} »", '[{source}] "{quote}"')
-_COUNT = Wording("{n} phrase{s} : {counts}.", "{n} sentence{s}: {counts}.")
 _OFFICE_DOCUMENTS = (".docx", ".odt", ".pdf", ".html", ".htm", ".eml")
 _BYTES_A_CHARACTER = 4
 
@@ -70,11 +66,9 @@ def read_sources(names: Sequence[str], lang: Lang) -> Iterator[Mapping[str, obje
 def show(answer: Answer, screen: Screen) -> None:
     lang = answer.lang
     for number, sentence in enumerate(answer.sentences, 1):
-        mark, style, name = _VERDICTS[sentence.verdict]
+        mark, style = _MARKS[sentence.verdict]
         screen.line(f"{number}. {one_line(sentence.text)}", "bold")
-        screen.line(
-            f"   {mark} {_REASON(lang, verdict=name(lang, s=''), reason=sentence.reason)}", style
-        )
+        screen.line(f"   {mark} {explained(sentence, lang)}", style)
         for citation in sentence.citations:
             quote = one_line(citation.quote)
             screen.line(f"   {_PASSAGE(lang, source=citation.source, quote=quote)}", "dim")
@@ -86,13 +80,7 @@ def show(answer: Answer, screen: Screen) -> None:
     # Repairs are part of the result, so a pipe gets them too.
     for notice in answer.notices:
         screen.line(notice.message, "yellow")
-    tally, total = Counter(one.verdict for one in answer.sentences), len(answer.sentences)
-    counts = [
-        f"{tally[verdict]} {name(lang, s='s' * (tally[verdict] > 1))}"
-        for verdict, (_, _, name) in _VERDICTS.items()
-        if tally[verdict]
-    ]
-    screen.line(_COUNT(lang, n=total, s="s" * (total > 1), counts=", ".join(counts) or "0"))
+    screen.line(tally(answer))
 
 
 def _listed(path: Path) -> list[Mapping[str, object]]:

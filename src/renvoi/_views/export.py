@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from .._text.language import Wording
 from .._text.markdown import code_block, code_span, inline
 from .._types import Answer
-from .screen import describe, is_linkable, label
+from .labels import describe, is_linkable, label
 
 _SOURCES = Wording("**Sources** (citations exactes)", "**Sources** (exact quotes)")
 

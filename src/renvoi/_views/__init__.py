@@ -1,0 +1,1 @@
+"""Words and layouts that the terminal, the page and the APIs share."""
