@@ -1,0 +1,44 @@
+"""The application: the routes behind the guard."""
+
+from importlib.metadata import version
+from typing import Literal
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from .._engine import Engine
+from . import native
+from .errors import ErrorBody, refusal
+from .guard import Guard
+from .work import Jobs
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+
+
+def create_app(engine: Engine) -> FastAPI:
+    app = FastAPI(
+        title="Renvoi",
+        version=version("renvoi"),
+        responses={"default": {"model": ErrorBody, "description": "A failure"}},
+        # These two pages would load from a third party.
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        # The guard answers for any other exception.
+        exception_handlers={RequestValidationError: refusal, HTTPException: refusal},
+    )
+    app.state.engine = engine
+    app.state.jobs = Jobs()
+    app.add_middleware(Guard, token=engine._settings.values.get("token"))
+
+    @app.get("/health")
+    async def health() -> Health:
+        """Answers as long as the server is up. It needs no token, and loads no model."""
+        return Health(status="ok")
+
+    app.include_router(native.router)
+    return app

@@ -1,0 +1,171 @@
+"""Every failure as a status and a body in OpenAI's shape, with a stable code."""
+
+import logging
+import re
+import traceback
+from collections.abc import Mapping
+from typing import ClassVar
+
+from fastapi import Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from .._errors import NotFoundError, ReadError, RenvoiError, UsageError, explain
+from .._text.language import LANGUAGES, Lang, Wording
+from .views import without_paths
+
+_log = logging.getLogger("renvoi")
+
+_STATUSES = {
+    "bad_token": 401,
+    "foreign_host": 403,
+    "foreign_origin": 403,
+    "no_such_route": 404,
+    "wrong_method": 405,
+    "body_too_large": 413,
+    "file_too_large": 413,
+    "busy": 429,
+    "cancelled": 499,
+    "internal_error": 500,
+    "store_closed": 503,
+    "store_unavailable": 503,
+}
+_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
+_HEADERS = {
+    # A browser then asks for a password, and sends it with every image and link too.
+    401: {"WWW-Authenticate": 'Basic realm="Renvoi", charset="UTF-8"'},
+    429: {"Retry-After": "2"},
+}
+
+
+class RequestError(UsageError):
+    """The server turns a request down."""
+
+    _messages: ClassVar[Mapping[str, Wording]] = {
+        "bad_token": Wording(
+            "Le jeton manque ou est incorrect. Donnez celui de RENVOI_TOKEN comme clé d'API ou, "
+            "dans un navigateur, comme mot de passe (le nom d'utilisateur est libre).",
+            "The token is missing or wrong. Give that of RENVOI_TOKEN as the API key or, in a "
+            "browser, as the password (any user name will do).",
+        ),
+        "foreign_host": Wording(
+            "Ce serveur ne répond qu'à « localhost » et à 127.0.0.1. Pour un autre nom, lancez-le "
+            "avec un jeton dans RENVOI_TOKEN.",
+            'This server answers only to "localhost" and 127.0.0.1. For another name, start it '
+            "with a token in RENVOI_TOKEN.",
+        ),
+        "foreign_origin": Wording(
+            "Une page d'un autre site ne peut pas interroger Renvoi. Ouvrez sa propre page ; "
+            "derrière un proxy, transmettez l'en-tête Host tel quel.",
+            "A page from another site may not query Renvoi. Open its own page; behind a proxy, "
+            "pass the Host header on unchanged.",
+        ),
+        "no_such_route": Wording(
+            "Il n'y a rien à cette adresse. /openapi.json énumère les routes.",
+            "There is nothing at this address. /openapi.json lists the routes.",
+        ),
+        "wrong_method": Wording(
+            "Cette route n'accepte pas cette méthode. /openapi.json donne les siennes.",
+            "This route does not take this method. /openapi.json gives those it does.",
+        ),
+        "body_too_large": Wording(
+            "La requête dépasse {limit} Mo. Envoyez-en moins à la fois.",
+            "The request is over {limit} MB. Send less at a time.",
+        ),
+        "bad_body": Wording(
+            "Le corps de la requête est illisible. Envoyez un objet JSON, avec l'en-tête "
+            "« Content-Type: application/json ».",
+            "The request's body cannot be read. Send a JSON object, with the header "
+            '"Content-Type: application/json".',
+        ),
+        "missing_field": Wording(
+            "Le champ « {name} » manque. Ajoutez-le.", 'The field "{name}" is missing. Add it.'
+        ),
+        "bad_field": Wording(
+            "Valeur incorrecte pour « {name} ». /openapi.json donne la forme attendue.",
+            'Wrong value for "{name}". /openapi.json gives the expected form.',
+        ),
+        "busy": Wording(
+            "Renvoi traite déjà {limit} demandes. Réessayez dans un instant.",
+            "Renvoi is already working on {limit} requests. Try again in a moment.",
+        ),
+        "cancelled": Wording(
+            "La demande a été interrompue. Envoyez-la de nouveau.",
+            "The request was interrupted. Send it again.",
+        ),
+        "internal_error": Wording(
+            "Renvoi a rencontré une erreur imprévue. Réessayez ; le journal du serveur dit où.",
+            "Renvoi met an unexpected error. Try again; the server's log says where.",
+        ),
+    }
+
+
+class Problem(BaseModel):
+    """`code` is stable, `message` gives the remedy, and `param` names the field at fault."""
+
+    message: str
+    type: str
+    code: str
+    param: str | None
+
+
+class ErrorBody(BaseModel):
+    error: Problem
+
+
+def language(request: Request, otherwise: Lang | None = None) -> Lang:
+    """The first language that the client asks for and Renvoi speaks."""
+    for name in re.findall(r"(?:^|,)\s*(\w+)", request.headers.get("accept-language", "").lower()):
+        if name in LANGUAGES:
+            return "fr" if name == "fr" else "en"
+    default: Lang = request.app.state.engine._settings.lang
+    return otherwise or default
+
+
+def failure(request: Request, cause: Exception) -> tuple[int, ErrorBody]:
+    error = _known(cause)
+    usual = 404 if isinstance(error, NotFoundError) else 400 if _is_the_clients(error) else 500
+    status = _STATUSES.get(error.code, usual)
+    named = error.code in ("bad_argument", "bad_field", "missing_field")
+    problem = Problem(
+        message=without_paths(explain(error, language(request, error._lang))),
+        type=_TYPES.get(status, "invalid_request_error" if status < 500 else "server_error"),
+        code=error.code,
+        param=error._details["name"].en if named else None,
+    )
+    return status, ErrorBody(error=problem)
+
+
+async def refusal(request: Request, cause: Exception) -> JSONResponse:
+    status, body = failure(request, cause)
+    headers = cause.headers if isinstance(cause, HTTPException) else _HEADERS.get(status)
+    return JSONResponse(body.model_dump(), status, headers)
+
+
+def _is_the_clients(error: RenvoiError) -> bool:
+    return isinstance(error, UsageError | ReadError)
+
+
+def _known(cause: Exception) -> RenvoiError:
+    match cause:
+        case RenvoiError():
+            return cause
+        case RequestValidationError():
+            first = cause.errors()[0]
+            name = ".".join(map(str, first["loc"][1:]))
+            if not name or first["type"] == "json_invalid":
+                return RequestError("bad_body")
+            missing = first["type"] == "missing"
+            return RequestError("missing_field" if missing else "bad_field", name=name)
+        case HTTPException():
+            codes = {404: "no_such_route", 405: "wrong_method"}
+            return RequestError(codes.get(cause.status_code, "bad_body"))
+        case ClientDisconnect():
+            return RequestError("cancelled")
+    # The exception's own message may quote a question.
+    frames = "".join(traceback.format_tb(cause.__traceback__))
+    _log.error("%s\n%s", type(cause).__qualname__, frames)
+    return RequestError("internal_error")

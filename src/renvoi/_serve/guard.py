@@ -1,0 +1,118 @@
+"""Who may call, with how much, and what a browser may do with the reply."""
+
+import base64
+import hmac
+import ipaddress
+import re
+
+from fastapi import Request
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from . import limits
+from .errors import RequestError, refusal
+
+_OPEN_PATH = "/health"
+_HOST = re.compile(r"(?:\[([\da-f:.]+)\]|([\w.-]+))(?::\d{1,5})?", re.ASCII)
+# A route may set its own.
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self._app = app
+        self._token = token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        request = Request(scope)
+        is_upload = scope["path"] == limits.UPLOAD_PATH
+        exchange = _Exchange(receive, send, limits.UPLOAD_MB if is_upload else limits.BODY_MB)
+        try:
+            self._admit(request)
+            exchange.check_size(int(request.headers.get("content-length", 0)))
+            await self._app(scope, exchange.receive, exchange.send)
+        except Exception as error:
+            exchange.error = exchange.error or error
+        if exchange.error:
+            response = await refusal(request, exchange.error)
+            if not exchange.started:
+                exchange.error = None
+                await response(scope, receive, exchange.send)
+
+    def _admit(self, request: Request) -> None:
+        host = request.headers.get("host", "").lower()
+        name = _HOST.fullmatch(host)
+        # Another site can point its own name at this machine, but it cannot know the token.
+        if not name or not (self._token or is_loopback(name[1] or name[2])):
+            raise RequestError("foreign_host")
+        origin = request.headers.get("origin")
+        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+            raise RequestError("foreign_origin")
+        needs_token = self._token and request.scope["path"] != _OPEN_PATH
+        if needs_token and not hmac.compare_digest(_secret(request), str(self._token).encode()):
+            raise RequestError("bad_token")
+
+
+def _secret(request: Request) -> bytes:
+    """A client's bearer token, or the password that a browser asked for."""
+    scheme, _, value = request.headers.get("authorization", "").partition(" ")
+    try:
+        if scheme.lower() == "basic":
+            return base64.b64decode(value).partition(b":")[2]
+    except ValueError:
+        return b""
+    return value.strip().encode("latin-1") if scheme.lower() == "bearer" else b""
+
+
+class _Exchange:
+    """One request's channels. Past the limit, whatever the route makes of it is not heard."""
+
+    def __init__(self, receive: Receive, send: Send, limit_mb: int) -> None:
+        self._receive = receive
+        self._send = send
+        self._limit_mb = limit_mb
+        self._received = 0
+        self.error: Exception | None = None
+        self.started = False
+
+    def check_size(self, size: int) -> None:
+        if size > self._limit_mb * 1_000_000:
+            self.error = RequestError("body_too_large", limit=self._limit_mb)
+            raise self.error
+
+    async def receive(self) -> Message:
+        message = await self._receive()
+        self._received += len(message.get("body", b""))
+        self.check_size(self._received)
+        return message
+
+    async def send(self, message: Message) -> None:
+        if self.error:
+            return
+        if message["type"] == "http.response.start":
+            self.started = True
+            headers = MutableHeaders(scope=message)
+            for name, value in _HEADERS.items():
+                headers.setdefault(name, value)
+        await self._send(message)

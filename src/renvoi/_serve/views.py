@@ -1,0 +1,68 @@
+"""The engine's results as a client may see them: a document goes by its id, never by its path."""
+
+import re
+from dataclasses import replace
+from typing import TypeVar
+
+from .._engine import Engine
+from .._errors import NotFoundError
+from .._events import AnswerEvent, NoticeEvent, SourcesEvent
+from .._types import Answer, Document, Failure, Notice, Source
+
+_Shown = TypeVar("_Shown")
+
+_WEB_URL = re.compile(r"https?://", re.IGNORECASE)
+# A folder's name may hold spaces, as in `Application Support`.
+_FOLDERS = re.compile(
+    r"""(?<![\w/\\:.\]])(?:file://|[A-Za-z]:|~|\\)?[/\\]
+        (?:[^/\\\s]++(?:[ ][^/\\\s:]++){0,3}[/\\]++)++""",
+    re.VERBOSE,
+)
+
+
+def shown(value: _Shown, base: str = "") -> _Shown:
+    """A copy of an event, a result or a list of them. `base` starts the links to documents."""
+    changes: dict[str, object]
+    match value:
+        case list():
+            return [shown(one, base) for one in value]  # type: ignore[return-value]
+        case Source():
+            changes = {"url": _link(value.url, value.document, base)}
+        case Document():
+            changes = {"url": _link(value.url, value.id, base)}
+        case Notice():
+            changes = {"message": without_paths(value.message)}
+        case Failure():
+            changes = {"path": without_paths(value.path), "message": without_paths(value.message)}
+        case Answer():
+            changes = {"sources": shown(value.sources, base), "notices": shown(value.notices)}
+        case SourcesEvent():
+            changes = {"sources": shown(value.sources, base)}
+        case NoticeEvent():
+            changes = {"notice": shown(value.notice)}
+        case AnswerEvent():
+            changes = {"answer": shown(value.answer, base)}
+        case _:
+            return value
+    return replace(value, **changes)  # type: ignore[arg-type, return-value]
+
+
+def without_paths(message: str) -> str:
+    """The message with each path cut down to its last name."""
+    return _FOLDERS.sub("", message)
+
+
+def documents_by_id(engine: Engine, ids: list[str]) -> list[Document]:
+    """Call it before giving a client's ids to the engine, which would also take them for paths."""
+    known = {document.id: document for document in engine.documents()}
+    for name in ids:
+        if name not in known:
+            raise NotFoundError("document_not_found", name=name)
+    return [known[name] for name in ids]
+
+
+def _link(url: str, document: str | None, base: str) -> str:
+    if _WEB_URL.match(url):
+        return url
+    _, mark, fragment = url.partition("#")
+    return f"{base}/api/documents/{document}/file{mark}{fragment}" if document else ""
