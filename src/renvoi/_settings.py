@@ -14,9 +14,10 @@ from ._text.language import LANGUAGES, Lang, ambient_language
 _MODELS = ("reranker", "checker")
 _NAMES = (
     *("lang", "cache", *_MODELS),
-    *("model", "model_url", "model_key", "model_context", "model_reminder"),
+    *("model", "model_url", "model_key", "model_context", "model_timeout", "model_reminder"),
     *("web", "providers", "contact", "allow_hosts"),
-    *("searxng_url", "kiwix_url", "brave_key", "tavily_key"),
+    *("wikipedia_url", "searxng_url", "kiwix_url"),
+    *("brave_url", "brave_key", "tavily_url", "tavily_key"),
     "token",
 )
 
