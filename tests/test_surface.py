@@ -23,8 +23,8 @@ def test_the_public_names():
         "RenvoiError Sentence Source StoreError Thread UsageError"
     )
     assert " ".join(sorted(public(vars(renvoi.Engine)))) == (
-        "aask add add_documents ask astream close delete_thread documents follow remove search "
-        "stream thread threads verify"
+        "aask add add_documents ask astream close delete_thread documents follow remove "
+        "rename_thread search stream thread threads verify"
     )
 
 

@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from ._events import Event
+from ._text.language import Lang
 
 _Result = TypeVar("_Result")
 Steps = Generator[Event, None, _Result]
@@ -48,7 +49,8 @@ class Cancellation:
 class Stream(Iterator[Event]):
     """The events of a turn. Any thread may `close` it, which cancels the turn."""
 
-    def __init__(self, events: Steps[None], cancellation: Cancellation) -> None:
+    def __init__(self, events: Steps[None], lang: Lang, cancellation: Cancellation) -> None:
+        self.lang = lang
         self._events = events
         self._cancellation = cancellation
 

@@ -7,8 +7,10 @@ from ._errors import UsageError
 from ._follow.request import Request
 from ._follow.topic import Exchange
 from ._text.language import Lang, detect
+from ._text.markers import REASONING_END
 from ._text.spelling import clean, words
 from ._types import Answer
+from ._write.compose import again
 
 LONGEST_QUESTION = 4000
 # A subject is looked for this far back.
@@ -20,10 +22,16 @@ History = Iterable[Mapping[str, object]]
 
 @dataclass(frozen=True)
 class Conversation:
+    """`whole` is all the thread that was read, which only a model needs."""
+
     question: str
     lang: Lang
-    past: Sequence[Exchange]
+    whole: Sequence[Exchange]
     last_answer: Answer | None = None
+
+    @property
+    def past(self) -> Sequence[Exchange]:
+        return self.whole[-REMEMBERED_TURNS:]
 
 
 def checked_question(question: str) -> str:
@@ -38,9 +46,15 @@ def checked_question(question: str) -> str:
 
 def from_answers(answers: Sequence[Answer]) -> list[Exchange]:
     return [
-        Exchange(answer.question, "" if answer.abstained else answer.text, True, answer.followup)
-        for answer in answers
+        Exchange(one.question, "", True, one.followup)
+        if one.abstained
+        else Exchange(one.question, one.text, True, one.followup, without_failed(one))
+        for one in answers
     ]
+
+
+def without_failed(answer: Answer) -> str:
+    return again(answer, shorter=False)[0]
 
 
 def from_messages(history: History) -> list[Exchange]:
@@ -51,12 +65,15 @@ def from_messages(history: History) -> list[Exchange]:
     for message in history:
         if not isinstance(message, Mapping) or "role" not in message:
             raise wrong
-        text = clean(_text_of(message.get("content"))[:LONGEST_QUESTION]).strip()
+        text = _text_of(message.get("content"))
+        if message["role"] == "assistant":
+            text = REASONING_END.split(text)[-1]
+        text = clean(text[:LONGEST_QUESTION]).strip()
         if message["role"] == "user" and text:
             exchanges.append(Exchange(text, ""))
         elif message["role"] == "assistant" and text and exchanges:
             exchanges[-1] = Exchange(exchanges[-1].question, text)
-    return exchanges[-REMEMBERED_TURNS:]
+    return exchanges
 
 
 def language_of(question: str, earlier: Lang | None, default: Lang) -> Lang:

@@ -2,10 +2,15 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from collections.abc import AsyncGenerator, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
-from typing import Self, TypedDict, TypeVar, Unpack
+from functools import partial
+from typing import TYPE_CHECKING, Self, TypedDict, TypeVar, Unpack
 
+from ._cancel import Cancellation, Steps, Stream
+from ._chat.config import model_config
 from ._conversation import (
     LONGEST_QUESTION,
     REMEMBERED_TURNS,
@@ -28,9 +33,12 @@ from ._settings import load_settings, parse_language
 from ._store import Store
 from ._text.language import Lang, detect
 from ._text.spelling import WORD
-from ._turn import Steps, Turn
+from ._turn import Turn, Writing
 from ._types import AddReport, Answer, Document, FollowUp, Scope, Source, Thread
-from ._verify import GivenSources, Verification, checked_text, given_sources
+
+if TYPE_CHECKING:
+    from ._chat.author import Author
+    from ._verify import GivenSources
 
 _Result = TypeVar("_Result")
 _Within = Location | Iterable[Location] | None
@@ -47,6 +55,7 @@ class AskOptions(TypedDict, total=False):
     scope: Scope | None
     within: _Within
     subject: str | None
+    strict: bool
     lang: str | None
 
 
@@ -54,14 +63,23 @@ class Engine:
     """Answers questions from a library of documents. It may be shared between threads.
 
     `home` is the folder of its data. `web=False` forbids the web, which this version never uses.
+    With a `model` on the server at `model_url`, answers are written and checked, not quoted.
     """
 
-    def __init__(self, home: Location | None = None, *, web: bool = True) -> None:
-        self._settings = load_settings(home)
+    def __init__(
+        self,
+        home: Location | None = None,
+        *,
+        web: bool = True,
+        model: str | None = None,
+        model_url: str | None = None,
+    ) -> None:
+        self._settings = load_settings(home, model=model, model_url=model_url)
         self._owner = LOCAL_USER
         self._reranker = Loader(RERANKER, self._settings)
         self._checker = Loader(CHECKER, self._settings)
         with speaking(self._settings.lang):
+            self._author = self._new_author()
             self._store = Store(self._settings.home)
 
     def __enter__(self) -> Self:
@@ -110,14 +128,18 @@ class Engine:
                 table.end_addition(self._owner, url)
         return documents
 
-    def threads(self) -> list[Thread]:
-        """The stored conversations, latest first."""
-        return self._store.threads.all(self._owner)
+    def threads(self, matching: str | None = None) -> list[Thread]:
+        """The stored conversations, latest first; or only those that hold these words."""
+        return self._store.threads.all(self._owner, matching)
 
     def thread(self, thread: str) -> list[Answer]:
         """The turns of a stored conversation."""
         with speaking(self._settings.lang):
             return self._store.threads.turns(self._owner, thread)
+
+    def rename_thread(self, thread: str, title: str) -> None:
+        with speaking(self._settings.lang):
+            self._store.threads.rename(self._owner, thread, title)
 
     def delete_thread(self, thread: str) -> None:
         with speaking(self._settings.lang):
@@ -132,12 +154,14 @@ class Engine:
         scope: Scope | None = None,
         within: _Within = None,
         subject: str | None = None,
+        strict: bool = False,
         lang: str | None = None,
-    ) -> Iterator[Event]:
-        """The events of one turn; the last holds the answer.
+    ) -> Stream:
+        """The events of one turn; the last holds the answer. Closing them cancels the turn.
 
         The turn is stored in `thread` or in a new one, unless `history` is given. `within` limits
         it to some documents (ids, URLs, files or folders), and `subject` overrides a follow-up's.
+        `strict` holds back the sentences of a model that fail their check.
         """
         conversation = self._conversation(question, thread, history, lang)
         with speaking(conversation.lang):
@@ -149,24 +173,34 @@ class Engine:
         if scope == "both":
             turn.notify("web_unavailable")
 
-        def events() -> Iterator[Event]:
+        cancellation = Cancellation()
+
+        def events() -> Steps[None]:
             with speaking(conversation.lang):
-                answer = yield from turn.answer()
-                if history is None:
+                answer = yield from turn.answer(Writing(self._author, strict, cancellation))
+                if history is None and not cancellation.is_set:
                     answer = self._store.threads.append(self._owner, replace(answer, thread=thread))
             yield AnswerEvent(answer)
 
-        return events()
+        return Stream(events(), conversation.lang, cancellation)
 
     def ask(self, question: str, **options: Unpack[AskOptions]) -> Answer:
         """Answer a question. The options are those of `stream`."""
-        [answer] = [e.answer for e in self.stream(question, **options) if e.kind == "answer"]
+        with closing(self.stream(question, **options)) as events:
+            [answer] = [event.answer for event in events if event.kind == "answer"]
         return answer
 
-    async def astream(self, question: str, **options: Unpack[AskOptions]) -> AsyncIterator[Event]:
-        events = await asyncio.to_thread(self.stream, question, **options)
-        while event := await asyncio.to_thread(lambda: next(events, None)):
-            yield event
+    async def astream(
+        self, question: str, **options: Unpack[AskOptions]
+    ) -> AsyncGenerator[Event, None]:
+        # A turn may wait minutes for a model, so it must not take a thread of the loop's own.
+        pool, run = ThreadPoolExecutor(1), asyncio.get_running_loop().run_in_executor
+        try:
+            with closing(await run(pool, partial(self.stream, question, **options))) as events:
+                while event := await run(pool, lambda: next(events, None)):
+                    yield event
+        finally:
+            pool.shutdown(wait=False)
 
     async def aask(self, question: str, **options: Unpack[AskOptions]) -> Answer:
         [answer] = [e.answer async for e in self.astream(question, **options) if e.kind == "answer"]
@@ -195,7 +229,7 @@ class Engine:
     def verify(
         self,
         text: str,
-        sources: GivenSources | None = None,
+        sources: "GivenSources | None" = None,
         *,
         within: _Within = None,
         lang: str | None = None,
@@ -205,6 +239,8 @@ class Engine:
         Sources are dicts with `title`, `url` and `text`, or an answer's; `[1]` is the first. With
         none, the text is checked against the library, or its part `within`. Nothing is stored.
         """
+        from ._verify import Verification, checked_text, given_sources
+
         with speaking(self._settings.lang):
             chosen = parse_language(lang) if lang else detect(str(text)) or self._settings.lang
         with speaking(chosen):
@@ -221,6 +257,14 @@ class Engine:
                 text, lambda claim: self.search(claim[:LONGEST_QUESTION], within=ids, limit=2)
             )
 
+    def _new_author(self) -> "Author | None":
+        if not (config := model_config(self._settings.values)):
+            return None
+        from ._chat.author import Author
+        from ._chat.model import ChatModel
+
+        return Author(ChatModel(config), self._checker, self._reranker, self._settings.home)
+
     def _conversation(
         self, question: str, thread: str | None, history: History | None, lang: str | None
     ) -> Conversation:
@@ -234,10 +278,12 @@ class Engine:
             earlier: Lang | None = None
             if thread is None:
                 past, last = from_messages([] if history is None else history), None
-                for exchange in past:
+                for exchange in past[-REMEMBERED_TURNS:]:
                     earlier = language_of(exchange.question, earlier, default)
             else:
-                answers = self._store.threads.turns(self._owner, thread, last=REMEMBERED_TURNS)
+                # Where a model's history is trimmed depends on all of it.
+                count = -1 if self._author else REMEMBERED_TURNS
+                answers = self._store.threads.turns(self._owner, thread, last=count)
                 past, earlier = from_answers(answers), answers[-1].lang
                 last = next((a for a in reversed(answers) if a.sources or a.abstained), None)
         return Conversation(question, chosen or language_of(question, earlier, default), past, last)

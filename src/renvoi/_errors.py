@@ -141,6 +141,12 @@ _MESSAGES = {
         "Renvoi n'a pas accès au web ici. Enregistrez la page dans un fichier et ajoutez-le.",
         "Renvoi has no access to the web here. Save the page to a file and add that.",
     ),
+    "model_without_url": Wording(
+        "Un modèle est nommé, mais pas son serveur. Ajoutez --model-url ou RENVOI_MODEL_URL : "
+        "http://localhost:11434 pour Ollama, une adresse en /v1 pour les autres.",
+        "A model is named, but not its server. Add --model-url or RENVOI_MODEL_URL: "
+        "http://localhost:11434 for Ollama, a URL ending in /v1 for the others.",
+    ),
     "path_not_found": Wording(
         "{path} n'existe pas. Vérifiez le chemin.", "{path} does not exist. Check the path."
     ),

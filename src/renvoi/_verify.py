@@ -9,6 +9,7 @@ from ._check.claims import Claim, claim_of, markers_of
 from ._check.evidence import Shelf
 from ._check.findings import Judge
 from ._check.repair import with_markers
+from ._cited import with_cited
 from ._errors import UsageError
 from ._given import title_url_text, wrong_texts
 from ._models.loader import Loader
@@ -96,16 +97,15 @@ class Verification:
         scorer, more = self._reranker.get(self._lang) if judge else (None, [])
         checker = Checker(Shelf(sources, scorer or WordScorer()), judge, self._lang)
         final, position, sentences = "", 0, []
-        for piece in pieces:
-            checked = checker.check(piece)
+        for number, piece in enumerate(pieces, 1):
+            checked = checker.check(piece, number)
+            self._notices += checked.notices
             final += text[position : piece.start]
             span = len(final), len(final) + len(checked.text)
             sentences.append(
                 Sentence(checked.text, *span, checked.verdict, checked.reason, checked.citations)
             )
             final, position = final + checked.text, piece.end
-        cited = {citation.source for sentence in sentences for citation in sentence.citations}
-        cited.update(n for one in sentences for m in markers_of(one.text) for n in m.numbers)
         elapsed = round(time.perf_counter() - self._start, 4)
         return Answer(
             thread=None,
@@ -116,8 +116,8 @@ class Verification:
             abstained=False,
             followup=None,
             sentences=sentences,
-            sources=[replace(source, cited=source.number in cited) for source in sources],
-            notices=[*notices, *more, *self._notices, *checker.notices],
+            sources=with_cited(sources, sentences),
+            notices=[*notices, *more, *self._notices],
             timings={"check": elapsed, "total": elapsed},
         )
 

@@ -43,39 +43,39 @@ class Checked:
     verdict: Verdict
     reason: str
     citations: list[Citation]
+    notices: list[Notice]
 
 
 class Checker:
     """With no `judge`, it leaves every sentence unchecked."""
 
     def __init__(self, shelf: Shelf, judge: Judge | None, lang: Lang) -> None:
-        self.notices: list[Notice] = []
         self._shelf = shelf
         self._assessor = Assessor(shelf, Remembering(judge), lang) if judge else None
         self._lang = lang
         self._previous: Claim | None = None
-        self._count = 0
 
-    def check(self, piece: Piece) -> Checked:
-        self._count += 1
+    def check(self, piece: Piece, number: int) -> Checked:
+        """Notices call the piece by its `number`."""
         markers = markers_of(piece.text)
         every = list(self._shelf.sources)
         cited = list(dict.fromkeys(n for m in markers for n in m.numbers if n in every))
         claim = claim_of(piece, self._previous, self._lang)
+        old = _not_among(piece.text, markers, every)
+        invalid = self._notice("citation_invalid", number, old=old) if old else []
         if not claim.text or not self._assessor:
-            self._report_invalid(piece.text, markers)
             reason = CODE if piece.kind == "code" else NO_CHECKER if claim.text else NO_CLAIM
-            return Checked(piece.text, "unchecked", reason(self._lang), [])
+            return Checked(piece.text, "unchecked", reason(self._lang), [], invalid)
         self._previous = claim
         found = settle(partial(self._assessor.assess, claim), cited, every)
         if found.verdict != "supported":
-            self._report_invalid(piece.text, markers)
             # A passage that merely shares some words is only worth showing if it was cited.
             shown = found.lines if cited or found.verdict != "unsupported" else []
-            return Checked(piece.text, found.verdict, found.reason, self._citations(shown, every))
-        self._report_repair(piece.text, markers, found.sources)
+            citations = self._citations(shown, every)
+            return Checked(piece.text, found.verdict, found.reason, citations, invalid)
+        repair = self._repair(piece.text, number, markers, found.sources)
         text = with_markers(piece.text, markers, found.sources)
-        return Checked(text, "supported", found.reason, self._citations(found.lines, cited))
+        return Checked(text, "supported", found.reason, self._citations(found.lines, cited), repair)
 
     def _citations(self, lines: Sequence[Line], as_written: Sequence[int]) -> list[Citation]:
         """One for each run of lines that follow one another, the most telling first."""
@@ -98,19 +98,16 @@ class Checker:
             for first, last in runs
         ]
 
-    def _report_invalid(self, sentence: str, markers: Sequence[Marker]) -> None:
-        if old := _not_among(sentence, markers, list(self._shelf.sources)):
-            self._notify("citation_invalid", old=old)
-
-    def _report_repair(self, sentence: str, markers: Sequence[Marker], right: list[int]) -> None:
+    def _repair(
+        self, sentence: str, number: int, markers: Sequence[Marker], right: list[int]
+    ) -> list[Notice]:
         old = _not_among(sentence, markers, right)
         new = written(unmarked(right, markers))
-        if old or new:
-            change = "repaired" if old and new else "dropped" if old else "added"
-            self._notify(f"citation_{change}", old=old, new=new)
+        change = "repaired" if old and new else "dropped" if old else "added"
+        return self._notice(f"citation_{change}", number, old=old, new=new) if old or new else []
 
-    def _notify(self, code: str, **details: str) -> None:
-        self.notices.append(Notice(code, _NOTICES[code](self._lang, n=self._count, **details)))
+    def _notice(self, code: str, number: int, **details: str) -> list[Notice]:
+        return [Notice(code, _NOTICES[code](self._lang, n=number, **details))]
 
 
 def _not_among(sentence: str, markers: Sequence[Marker], numbers: list[int]) -> str:

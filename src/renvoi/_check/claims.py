@@ -51,6 +51,9 @@ _SILENT_SOURCES = re.compile(
     r"(?:pas|rien|aucun)"
     r"|do(?:es)?n? (?:not|t) (?:say|mention|specify|give|provide|state|answer))"
 )
+_DOES_NOT_KNOW = re.compile(
+    r"je ne?\b|i (?:could|can|do|did|am|m|was|have)\w* (?:not|t|no|unable)\b"
+)
 _PRONOUN = re.compile(r"(?:Ils?|Elles?|He|She|It|They)\b")
 _OPENING = re.compile(r"(?:(?:Les? |La |L['’]|The )(?:\w+ )?)?")
 _LONGEST_CONTEXT = 200
@@ -91,6 +94,12 @@ def claim_of(piece: Piece, previous: Claim | None, lang: Lang) -> Claim:
         names = [fact.text for fact in facts(previous.text, lang) if fact.kind == "name"]
         context = ", ".join([*names, previous.context]).strip(", ")[:_LONGEST_CONTEXT]
     return Claim(text[:1].upper() + text[1:], lang, context, subject)
+
+
+def declines(sentence: str) -> bool:
+    """Whether a sentence says that the answer is not known."""
+    line = " ".join(words(_unwrapped(_plain(sentence))))
+    return bool(_SILENT_SOURCES.match(line) or _DOES_NOT_KNOW.match(line))
 
 
 def _opening_name(claim: Claim) -> str:

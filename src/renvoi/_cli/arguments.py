@@ -30,7 +30,11 @@ _HELP = {
         "ses sources dans l'ordre, fichiers ou liste JSON ; à défaut, la bibliothèque",
         "its sources in order, as files or a JSON list; by default, the library",
     ),
-    "--strict": Wording("sortir avec le code 3 si une phrase échoue", "exit 3 if a sentence fails"),
+    "verify --strict": Wording(
+        "sortir avec le code 3 si une phrase échoue", "exit 3 if a sentence fails"
+    ),
+    "serve": Wording("servir la page et les API", "serve the page and the APIs"),
+    "mcp": Wording("servir les outils MCP sur stdio", "serve the MCP tools on stdio"),
     "doctor": Wording("vérifier l'installation", "check the installation"),
     "threads list": Wording("lister les conversations", "list the threads"),
     "threads show": Wording("relire une conversation", "read a thread again"),
@@ -48,6 +52,17 @@ _HELP = {
     "--subject": Wording("le sujet de la dernière question", "the subject of the last question"),
     "--lang": Wording("la langue de la réponse", "the language of the answer"),
     "--limit": Wording("le nombre de passages (5)", "how many passages (5)"),
+    "--model": Wording("le modèle de langue qui rédige", "the language model that writes"),
+    "--model-url": Wording(
+        "son serveur : en /v1 s'il est compatible OpenAI, sinon Ollama",
+        "its server: ending in /v1 if OpenAI-compatible, else Ollama",
+    ),
+    "--strict": Wording("retirer les phrases non confirmées", "hold back the sentences that fail"),
+    "--host": Wording(
+        "l'adresse d'écoute (127.0.0.1) ; une autre demande RENVOI_TOKEN",
+        "the address to listen on (127.0.0.1); any other needs RENVOI_TOKEN",
+    ),
+    "--port": Wording("le port (8741)", "the port (8741)"),
     "--json": Wording("un objet JSON par ligne", "one JSON object a line"),
 }
 
@@ -61,13 +76,17 @@ def parser(lang: Lang) -> ArgumentParser:
         "--subject": {},
         "--lang": {"choices": ("fr", "en")},
         "--limit": {"type": int, "default": 5, "metavar": "N"},
+        "--model": {"metavar": "NAME"},
+        "--model-url": {"metavar": "URL"},
+        "--host": {"default": "127.0.0.1"},
+        "--port": {"type": int, "default": 8741, "metavar": "N"},
         "--strict": {"action": "store_true"},
         "--json": {"action": "store_true", "default": SUPPRESS},
     }
     strict = partial(ArgumentParser, allow_abbrev=False)
     root = strict(prog="renvoi", description=text["renvoi"], epilog=text["example"])
     root.add_argument("--version", action="version", version=f"renvoi {version('renvoi')}")
-    root.set_defaults(json=False, paths=None, scope=None, lang=None)
+    root.set_defaults(json=False, paths=None, scope=None, lang=None, model=None, model_url=None)
     groups = {"": root.add_subparsers(dest="command", required=True, metavar="COMMAND")}
 
     def command(name: str, *flags: str) -> ArgumentParser:
@@ -76,10 +95,12 @@ def parser(lang: Lang) -> ArgumentParser:
             word, help=text[name], description=text[name], allow_abbrev=False
         )
         for flag in flags:
-            added.add_argument(flag, help=text[flag], **options[flag])  # type: ignore[arg-type]
+            said = text.get(f"{name} {flag}", text[flag])
+            added.add_argument(flag, help=said, **options[flag])  # type: ignore[arg-type]
         return added
 
-    asking = "--in", "--thread", "--scope", "--lang", "--json"
+    model = "--model", "--model-url"
+    asking = "--in", "--thread", "--scope", *model, "--strict", "--lang", "--json"
     command("ask", *asking, "--subject").add_argument("questions", nargs="+", metavar="QUESTION")
     command("chat", *asking)
     command("add", "--json").add_argument("targets", nargs="+", metavar="PATH")
@@ -88,10 +109,13 @@ def parser(lang: Lang) -> ArgumentParser:
     command("search", "--in", "--limit", "--json").add_argument("words", nargs="+", metavar="QUERY")
     groups["threads"] = command("threads", "--json").add_subparsers(dest="action", metavar="ACTION")
     command("threads list", "--json")
-    for name, *flags in (("show", "--json"), ("resume", "--in"), ("delete",), ("export",)):
+    resume = "resume", "--in", *model, "--strict"
+    for name, *flags in (("show", "--json"), resume, ("delete",), ("export",)):
         command(f"threads {name}", *flags).add_argument("thread", metavar="ID")
     verify = command("verify", "--in", "--strict", "--lang", "--json")
     verify.add_argument("answer", nargs="?", default="-", metavar="ANSWER", help=text["ANSWER"])
     verify.add_argument("sources", nargs="*", metavar="SOURCE", help=text["SOURCE"])
-    command("doctor", "--json")
+    command("serve", "--host", "--port", *model)
+    command("mcp", *model)
+    command("doctor", *model, "--json")
     return root

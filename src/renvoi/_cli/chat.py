@@ -7,6 +7,7 @@ from .._engine import AskOptions, Engine
 from .._errors import UsageError
 from .._text.language import Lang, Wording
 from .._types import Answer
+from . import turns
 from .screen import Screen
 
 _WELCOME = Wording(
@@ -35,7 +36,7 @@ class Chat:
         if thread := self._options.get("thread"):
             self._last = self._engine.thread(thread)[-1]
             if self._interactive:
-                self._screen.answer(self._last, with_question=True)
+                turns.replay(self._last, self._screen)
         self._screen.aside(_WELCOME(self._lang))
         for line in self._typed() if self._interactive else sys.stdin:
             if line.strip() in ("/quitter", "/quit", "/exit"):
@@ -83,5 +84,5 @@ class Chat:
     def _ask(self, question: str, subject: str | None) -> None:
         thread = self._last.thread if self._last else None
         self._options.update({"thread": thread, "subject": subject})
-        self._last = self._engine.ask(question, **self._options)
-        self._screen.answer(self._last, with_question=not self._interactive)
+        events = self._engine.stream(question, **self._options)
+        self._last = turns.follow(events, self._screen, None if self._interactive else question)

@@ -15,7 +15,7 @@ from .._text.language import Lang, Wording, detect
 from .._types import FAILED
 from .._verify import checked_text
 from .._views.export import as_markdown
-from . import indexing, verify
+from . import indexing, turns, verify
 from .chat import RESUME, Chat
 from .doctor import checks
 from .screen import Screen, location
@@ -35,7 +35,8 @@ _MARKS = {"ok": ("✓", "green"), "missing": ("!", "yellow"), "broken": ("✗", 
 
 
 def run(arguments: Namespace) -> int:
-    settings = load_settings()
+    model = {"model": arguments.model, "model_url": arguments.model_url}
+    settings = load_settings(**model)
     screen = Screen(as_json=arguments.json)
     if arguments.command == "doctor":
         found = list(checks(settings))
@@ -47,7 +48,7 @@ def run(arguments: Namespace) -> int:
     lang = arguments.lang or detect(asked) or settings.lang
     # Reports on files then come in the language of the question too.
     os.environ["RENVOI_LANG"] = lang
-    with speaking(lang), Engine() as engine:
+    with speaking(lang), Engine(**model) as engine:
         command = getattr(_Commands(engine, screen, lang, arguments), arguments.command)
         return command() or 0
 
@@ -64,9 +65,9 @@ class _Commands:
         options = self._options()
         for number, question in enumerate(questions, 1):
             options["subject"] = self.arguments.subject if number == len(questions) else None
-            answer = self.engine.ask(question, **options)
+            events = self.engine.stream(question, **options)
+            answer = turns.follow(events, self.screen, question if len(questions) > 1 else None)
             options["thread"] = answer.thread
-            self.screen.answer(answer, with_question=len(questions) > 1)
         if not self.screen.as_json:
             self.screen.aside(RESUME(answer.lang, id=answer.thread))
 
@@ -117,11 +118,21 @@ class _Commands:
         failed = any(sentence.verdict in FAILED for sentence in answer.sentences)
         return _CHECK_FAILED if blind or failed else 0
 
+    def serve(self) -> int:
+        from .serve import serve
+
+        return serve(self.engine, self.arguments.host, self.arguments.port, self.lang)
+
+    def mcp(self) -> int:
+        from .serve import mcp
+
+        return mcp(self.engine, self.lang)
+
     def threads(self) -> None:
         match self.arguments.action:
             case "show":
                 for turn in self.engine.thread(self.arguments.thread):
-                    self.screen.answer(turn, with_question=True)
+                    turns.replay(turn, self.screen)
             case "resume":
                 self.chat()
             case "delete":
@@ -146,7 +157,11 @@ class _Commands:
             self.engine.thread(arguments.thread)
         within = self._within()
         return AskOptions(
-            thread=arguments.thread, scope=arguments.scope, lang=arguments.lang, within=within
+            thread=arguments.thread,
+            scope=arguments.scope,
+            within=within,
+            strict=arguments.strict,
+            lang=arguments.lang,
         )
 
     def _within(self) -> Sequence[str] | None:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Literal
 
+from .._chat.config import model_config
 from .._engine import LOCAL_USER
-from .._errors import ModelError, StoreError, explain
+from .._errors import ModelError, RenvoiError, StoreError, explain
 from .._models.catalogue import CHECKER, RERANKER
 from .._models.weights import Weights
 from .._read import ocr
@@ -37,6 +38,12 @@ _NO_MODEL = Wording(
     "{role}: missing. {name} ({size} MB) will be downloaded when first needed. Offline, name its "
     "folder in {variable}.",
 )
+_NO_CHAT_MODEL = Wording(
+    "Modèle de langue : aucun, les réponses sont des citations. Pour en utiliser un, réglez "
+    "RENVOI_MODEL et RENVOI_MODEL_URL.",
+    "Language model: none, so answers are quotes. To use one, set RENVOI_MODEL and "
+    "RENVOI_MODEL_URL.",
+)
 _OCR = Wording("OCR : Tesseract, français et anglais", "OCR: Tesseract, French and English")
 _NO_OCR = Wording(
     "OCR : il manque Tesseract ou une de ses langues (fra, eng), utiles aux seuls PDF numérisés. "
@@ -62,6 +69,7 @@ def checks(settings: Settings) -> Iterator[Check]:
     except StoreError as error:
         yield Check("library", "broken", explain(error, settings.lang))
     yield from (_model(weights, settings) for weights in (RERANKER, CHECKER))
+    yield _chat_model(settings)
     complete = len(ocr.languages()) == 2
     yield Check(
         "ocr", "ok" if complete else "missing", (_OCR if complete else _NO_OCR)(settings.lang)
@@ -80,6 +88,18 @@ def _library(settings: Settings) -> Iterator[Check]:
     yield Check("library", "ok", _LIBRARY(lang, home=home, **counts))
     for url in unfinished + [document.url for document in documents if document.pending_pages]:
         yield Check("indexing", "missing", _UNFINISHED(lang, path=location(url)))
+
+
+def _chat_model(settings: Settings) -> Check:
+    lang = settings.lang
+    try:
+        if not (config := model_config(settings.values)):
+            return Check("model", "ok", _NO_CHAT_MODEL(lang))
+        from .._chat.diagnosis import diagnose
+
+        return Check("model", "ok", diagnose(config, lang))
+    except RenvoiError as error:
+        return Check("model", "broken", explain(error, lang))
 
 
 def _model(weights: Weights[object], settings: Settings) -> Check:

@@ -3,23 +3,25 @@
 import json
 import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
-from rich.console import Console
+from rich.console import Console, Group
+from rich.live import Live
 from rich.markdown import Markdown
 from rich.padding import Padding
+from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.text import Text
 
-from .._text.language import Wording
-from .._text.spelling import clean, one_line
-from .._types import Answer, Source
-from .._views.labels import describe, is_linkable, label
+from .._text.spelling import clean
+from .._types import Source
+from .._views.labels import is_linkable, label
 
-_QUOTED = Wording("Citations exactes de vos documents :", "Exact quotes from your documents:")
 _WIDEST = 100
 
 
@@ -47,29 +49,34 @@ class Screen:
         else:
             self.line(text, style)
 
-    def answer(self, answer: Answer, *, with_question: bool) -> None:
-        if self.as_json:
-            self.record(answer, "")
-            return
-        if with_question:
-            self.line(f"> {one_line(answer.question)}", "bold")
-        if answer.followup:
-            self.line(describe(answer.followup, answer.lang), "cyan")
-        if with_question or answer.followup:
-            self.line()
+    def add(self, text: str) -> None:
+        """Go on with the current line."""
+        print(clean(text), end="", flush=True)
+
+    def markdown(self, text: str) -> None:
         if self.is_terminal:
-            body = Markdown(answer.text, hyperlinks=False)
-            self._out.print(body, width=min(self._out.width, _WIDEST))
+            self._out.print(_rendered(text), width=min(self._out.width, _WIDEST))
         else:
-            self.line(answer.text)
-        if cited := [source for source in answer.sources if source.cited]:
-            self.line()
-            self.line(_QUOTED(answer.lang), "dim")
-        for source in cited:
-            self.source(source)
-        for notice in answer.notices:
-            self.aside(notice.message, "yellow")
-        self.line()
+            self.line(text)
+
+    @contextmanager
+    def redrawn(self) -> Iterator[Callable[[str, str], None]]:
+        """Room for some Markdown and the draft that follows it, wiped at the end."""
+        shown = ["", ""]
+
+        def latest() -> Segments:
+            options = self._out.options.update_width(min(self._out.width, _WIDEST))
+            parts = [_rendered(shown[0])] * bool(shown[0])
+            lines = self._out.render_lines(Group(*parts, Text(shown[1], "dim")), options, pad=False)
+            # What has scrolled away cannot be wiped.
+            kept = lines[-max(1, self._out.height - 2) :]
+            return Segments([part for line in kept for part in (*line, Segment.line())])
+
+        def redraw(final: str, draft: str) -> None:
+            shown[:] = final, draft
+
+        with Live(console=self._out, transient=True, get_renderable=latest, refresh_per_second=8):
+            yield redraw
 
     def source(self, source: Source, *, with_text: bool = False) -> None:
         if self.as_json:
@@ -91,6 +98,10 @@ class Screen:
         text = Text("    ")
         text.append(location(url), Style(color="blue", link=url))
         self._out.print(text, soft_wrap=True)
+
+
+def _rendered(text: str) -> Markdown:
+    return Markdown(clean(text), hyperlinks=False)
 
 
 def location(url: str) -> str:

@@ -98,7 +98,7 @@ def _readings(request: Request, topic: Topic | None, lang: Lang) -> list[Reading
 
 def _reading(word: str | None, subject: Mention, query: str, said: Exchange, lang: Lang) -> Reading:
     query = one_line(query)
-    followup = FollowUp(word, subject.text, query, reminder(word, said.question, said.answer, lang))
+    followup = FollowUp(word, subject.text, query, reminder(word, said.question, said.sound, lang))
     parsed = Request(subject.text, lang)
     telling = " ".join(key for index, key in enumerate(parsed.keys) if parsed.is_specific(index))
     context = f"{said.question[:_LONGEST_READ]} {said.answer[:_LONGEST_READ]}"

@@ -29,12 +29,20 @@ _FIRST = wordset("former first premier premiere")
 
 @dataclass(frozen=True)
 class Exchange:
-    """A past turn. If it is `settled`, `followup` is how it was read at the time."""
+    """A past turn. If it is `settled`, `followup` is how it was read at the time.
+
+    A follow-up may point to anything in `answer`, but a model is only told what is `sound`.
+    """
 
     question: str
     answer: str
     settled: bool = False
     followup: FollowUp | None = None
+    without_failed: str | None = None
+
+    @property
+    def sound(self) -> str:
+        return self.answer if self.without_failed is None else self.without_failed
 
 
 @dataclass(frozen=True)
@@ -101,7 +109,7 @@ def advance(
         topic = replace(topic.hosting(guests[0]), guest_in_focus=True)
     else:
         # An ellipsis swapped the subject, or the user corrected it.
-        origin = Exchange(followup.query, exchange.answer)
+        origin = replace(exchange, question=followup.query)
         topic = Topic(literal(followup.subject), topic.named, origin, exchange, followup.query)
     topic = replace(topic, last=exchange, query=followup.query if followup else request.text)
     if _asks_for_someone(request) and (names := topic.last_names()):

@@ -32,9 +32,9 @@ def code_span(text: str) -> str:
     return f"{ticks}{padding}{' '.join(text.split())}{padding}{ticks}"
 
 
-def code_block(text: str) -> str:
+def code_block(text: str, language: str = "") -> str:
     fence = "`" * max(3, _longest_ticks(text) + 1)
-    return f"{fence}\n{text}\n{fence}"
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def _longest_ticks(text: str) -> int:

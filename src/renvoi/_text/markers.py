@@ -127,12 +127,13 @@ def strip_markers(text: str) -> str:
     return "".join([*kept, text[position:]])
 
 
-def defuse_markers(text: str) -> str:
-    """Put in parentheses whatever a model could take for the number of a source."""
+def defuse_markers(text: str, *, keep_indexes: bool = False) -> str:
+    """Put in parentheses what a model could take for a source's number; at need, not `argv[1]`."""
 
     def defused(bracket: re.Match[str]) -> str:
         inside = _inside(bracket)
-        return f"({inside})" if _numbers(inside) else bracket[0]
+        is_index = keep_indexes and text[bracket.start() - 1 : bracket.start()].isalpha()
+        return f"({inside})" if _numbers(inside) and not is_index else bracket[0]
 
     return _BRACKET.sub(defused, text)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from .._text.language import Wording
 from .._text.markdown import code_block, code_span, inline
 from .._types import Answer
-from .labels import describe, is_linkable, label
+from .labels import describe, is_linkable, is_quoted, label, marked_text, tally
 
-_SOURCES = Wording("**Sources** (citations exactes)", "**Sources** (exact quotes)")
+_QUOTED = Wording("**Sources** (citations exactes)", "**Sources** (exact quotes)")
 
 
 def as_markdown(turns: list[Answer]) -> str:
@@ -18,10 +18,10 @@ def _blocks(turn: Answer) -> Iterator[str]:
     yield f"## {inline(turn.question)}"
     if turn.followup:
         yield inline(describe(turn.followup, turn.lang))
-    yield turn.text
+    yield marked_text(turn)
     yield from (f"> {inline(notice.message)}" for notice in turn.notices)
     if cited := [source for source in turn.sources if source.cited]:
-        yield _SOURCES(turn.lang)
+        yield _QUOTED(turn.lang) if is_quoted(turn) else f"**Sources** ({tally(turn)[:-1]})"
     for source in cited:
         link = (
             f"<{source.url}>" if is_linkable(source.url) else source.url and code_span(source.url)

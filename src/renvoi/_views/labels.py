@@ -6,8 +6,9 @@ from collections import Counter
 from .._check.reasons import EXACT_QUOTE
 from .._passage import SECTION_SEPARATOR
 from .._text.language import Lang, Wording
+from .._text.markdown import inline
 from .._text.spelling import shorten
-from .._types import Answer, FollowUp, Sentence, Source, Verdict
+from .._types import FAILED, Answer, FollowUp, Sentence, Source, Verdict
 
 _POINTS_TO = Wording("« {word} » → {subject}", '"{word}" → {subject}')
 _GOES_ON = Wording("suite → {query}", "follow-up → {query}")
@@ -47,6 +48,24 @@ def verdict_name(verdict: Verdict, lang: Lang, count: int = 1) -> str:
 def explained(sentence: Sentence, lang: Lang) -> str:
     """A sentence's verdict, with its reason."""
     return _REASON(lang, verdict=verdict_name(sentence.verdict, lang), reason=sentence.reason)
+
+
+def marked(sentence: Sentence, lang: Lang) -> str:
+    """A sentence in Markdown, followed by its verdict and its reason if it failed."""
+    if sentence.verdict not in FAILED:
+        return sentence.text
+    # In a row of a table, what comes after the last cell is not shown.
+    body = sentence.text.removesuffix("|").rstrip()
+    mark = inline(explained(sentence, lang)).replace("|", "/")
+    return f"{body} **(✗ {mark})**{sentence.text[len(body) :]}"
+
+
+def marked_text(answer: Answer) -> str:
+    text, position = "", 0
+    for sentence in answer.sentences:
+        text += answer.text[position : sentence.start] + marked(sentence, answer.lang)
+        position = sentence.end
+    return text + answer.text[position:]
 
 
 def tally(answer: Answer) -> str:

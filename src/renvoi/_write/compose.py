@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from .._check.reasons import EXACT_QUOTE, NO_CLAIM
 from .._text.language import Lang
 from .._text.markdown import code_block, code_span, inline
-from .._types import Answer, Citation, Sentence
+from .._types import FAILED, Answer, Citation, Sentence
 from .units import Unit
 
 LONGEST_ANSWER = 700
@@ -41,15 +42,21 @@ def remark(text: str, lang: Lang) -> Draft:
     return text, [Sentence(text, 0, len(text), "unchecked", NO_CLAIM(lang), [])]
 
 
-def shortened(answer: Answer) -> Draft:
-    """An answer cut after its first quote that says something by itself."""
-    kept = []
+def again(answer: Answer, *, shorter: bool) -> Draft:
+    """What did not fail of an answer; if `shorter`, up to the first sentence that stands alone."""
+    text, position = "", 0
+    kept: list[Sentence] = []
     for sentence in answer.sentences:
-        kept.append(sentence)
+        before, position = answer.text[position : sentence.start], sentence.end
+        if sentence.verdict in FAILED:
+            continue
+        text = (text + before).lstrip() + sentence.text
+        kept.append(replace(sentence, start=len(text) - len(sentence.text), end=len(text)))
         announces = any(citation.quote.endswith(":") for citation in sentence.citations)
-        if not announces and not (len(kept) == 1 and _CODE_ALONE.fullmatch(sentence.text)):
+        is_label = len(kept) == 1 and _CODE_ALONE.fullmatch(sentence.text)
+        if shorter and not announces and not is_label:
             break
-    return answer.text[: kept[-1].end], kept
+    return text, kept
 
 
 def _joint(previous: Unit | None, unit: Unit) -> str:

@@ -1,0 +1,159 @@
+"""What can go wrong with a model's server, told apart by its replies."""
+
+import json
+import re
+import time
+from email.utils import mktime_tz, parsedate_tz
+
+from .._errors import RenvoiError
+from .._text.language import Wording
+
+_OVERFLOW = re.compile(
+    r"context[_ ](?:length|size|window)|too large for model|prompt is too long", re.IGNORECASE
+)
+_NO_SYSTEM_ROLE = re.compile(r"system role not supported", re.IGNORECASE)
+_ROLES = re.compile(
+    r"system message must|roles? (?:are supported|must alternate)|expected last role"
+    r"|unexpected role",
+    re.IGNORECASE,
+)
+_NO_SUCH_MODEL = re.compile(
+    r"model.{0,200}(?:not.found|does not exist)|(?:invalid|unknown|no such).model", re.IGNORECASE
+)
+_WINDOW = re.compile(r'(?:"n_ctx": ?|maximum context length is )(\d{1,9})')
+_LONGEST_BODY = 4000
+
+_MESSAGES = {
+    "model_unreachable": Wording(
+        "Aucun serveur ne répond à {url} ({cause}). Démarrez-le, ou corrigez RENVOI_MODEL_URL.",
+        "No server answers at {url} ({cause}). Start it, or correct RENVOI_MODEL_URL.",
+    ),
+    "model_wrong_url": Wording(
+        "{url} ne répond pas comme un serveur de modèles. L'adresse d'un serveur compatible OpenAI "
+        "finit par /v1 ; celle d'Ollama s'arrête au port.",
+        "{url} does not answer as a model server. The URL of an OpenAI-compatible server ends in "
+        "/v1; Ollama's stops at the port.",
+    ),
+    "model_bad_key": Wording(
+        "Le serveur du modèle refuse la clé, ou en demande une. Corrigez RENVOI_MODEL_KEY.",
+        "The model's server refuses the key, or wants one. Correct RENVOI_MODEL_KEY.",
+    ),
+    "model_unknown": Wording(
+        "Le serveur n'a pas le modèle « {name} ». Choisissez dans RENVOI_MODEL l'un des siens : "
+        "{known}.",
+        'The server has no model "{name}". Set RENVOI_MODEL to one that it has: {known}.',
+    ),
+    "model_unnamed": Wording(
+        "Aucun modèle n'est nommé. Choisissez dans RENVOI_MODEL l'un de ceux du serveur : {known}.",
+        "No model is named. Set RENVOI_MODEL to one that the server has: {known}.",
+    ),
+    "model_rate_limited": Wording(
+        "Le serveur du modèle limite les demandes ({cause}). Réessayez {when}.",
+        "The model's server is limiting requests ({cause}). Try again {when}.",
+    ),
+    "model_failed": Wording(
+        "Le serveur du modèle signale une erreur ({cause}). Réessayez, ou lisez son journal.",
+        "The model's server reports an error ({cause}). Try again, or read its log.",
+    ),
+    "model_template": Wording(
+        "Le modèle refuse l'ordre des messages ({cause}). Retirez le réglage "
+        "RENVOI_MODEL_REMINDER, ou changez de modèle.",
+        "The model refuses the order of the messages ({cause}). Unset RENVOI_MODEL_REMINDER, or "
+        "use another model.",
+    ),
+    "model_overflow": Wording(
+        "La demande dépasse la fenêtre de contexte du modèle. Raccourcissez la question, ou "
+        "agrandissez la fenêtre et indiquez-la dans RENVOI_MODEL_CONTEXT.",
+        "The request exceeds the model's context window. Shorten the question, or enlarge the "
+        "window and give it in RENVOI_MODEL_CONTEXT.",
+    ),
+    "model_cut": Wording(
+        "La connexion au modèle a été coupée avant la fin. Réessayez.",
+        "The connection to the model was cut before the end. Try again.",
+    ),
+    "model_stalled": Wording(
+        "Le modèle n'a pas répondu dans le délai de {seconds} s. Réessayez ; s'il est seulement "
+        "lent, augmentez RENVOI_MODEL_TIMEOUT.",
+        "The model did not answer within {seconds} s. Try again; if it is only slow, raise "
+        "RENVOI_MODEL_TIMEOUT.",
+    ),
+    "model_empty": Wording(
+        "Le modèle a rendu une réponse vide. Réessayez, ou changez de modèle.",
+        "The model gave an empty reply. Try again, or use another model.",
+    ),
+    "model_loop": Wording(
+        "Le modèle se répétait en boucle et a été arrêté. Reformulez, ou changez de modèle.",
+        "The model was repeating itself in a loop and was stopped. Reword, or use another model.",
+    ),
+    "model_too_long": Wording(
+        "Le modèle a atteint la longueur maximale d'une réponse. Posez une question plus précise.",
+        "The model reached the greatest length of an answer. Ask a narrower question.",
+    ),
+}
+
+
+class ChatError(RenvoiError):
+    """A fault of the model or its server. A turn reports it as a notice."""
+
+    _messages = _MESSAGES
+    # What the server said, its window, and how long it asks to wait, when it tells.
+    body = ""
+    window: int | None = None
+    wait: float | None = None
+
+    @property
+    def refuses_system_role(self) -> bool:
+        return bool(_NO_SYSTEM_ROLE.search(self.body))
+
+
+def fault_of(status: int, body: str, key: str, url: str, retry_after: str = "") -> ChatError:
+    """The body comes first: llama.cpp answers 500 to what is the request's fault."""
+    body, said = (
+        (text.replace(key, "…") if key else text)[:_LONGEST_BODY] for text in (body, _said(body))
+    )
+    cause = said if status == 200 else ", ".join(filter(None, (f"HTTP {status}", said)))
+    if status in (401, 403):
+        fault = ChatError("model_bad_key")
+    elif status == 429:
+        wait = _seconds(retry_after)
+        when = Wording("dans {s} s", "in {s} s") if wait else Wording("plus tard", "later")
+        fault = ChatError(
+            "model_rate_limited", cause=cause, when=Wording(*(w.format(s=wait) for w in when))
+        )
+        fault.wait = wait
+    elif _OVERFLOW.search(body):
+        fault = ChatError("model_overflow")
+        fault.window = int(found[1]) if (found := _WINDOW.search(body)) else None
+    elif _ROLES.search(body) or _NO_SYSTEM_ROLE.search(body):
+        fault = ChatError("model_template", cause=cause)
+    elif status in (400, 404, 422) and _NO_SUCH_MODEL.search(body):
+        fault = unknown_model("?", [])
+    elif status in (404, 405) or 300 <= status < 400:
+        fault = ChatError("model_wrong_url", url=url)
+    else:
+        fault = ChatError("model_failed", cause=cause)
+    fault.body = body
+    return fault
+
+
+def unknown_model(name: str, known: list[str]) -> ChatError:
+    listing = ", ".join(known) or Wording("(aucun)", "(none)")
+    return ChatError("model_unknown" if name else "model_unnamed", name=name, known=listing)
+
+
+def _said(body: str) -> str:
+    """The message of an error, wherever the server has put it. A page of HTML says nothing."""
+    try:
+        said = json.loads(body)
+    except (ValueError, RecursionError):
+        return "" if body.lstrip().startswith("<") else body
+    while isinstance(said, dict):
+        said = said.get("error") or said.get("message") or said.get("detail") or ""
+    return str(said)
+
+
+def _seconds(retry_after: str) -> int | None:
+    if re.fullmatch(r"[0-9]{1,9}(?:\.[0-9]+)?", retry_after):
+        return round(float(retry_after))
+    when = parsedate_tz(retry_after)
+    return max(0, round(mktime_tz(when) - time.time())) if when and when[0] < 9999 else None

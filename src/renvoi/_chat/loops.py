@@ -1,0 +1,44 @@
+"""Tell that a model is going round in circles."""
+
+import zlib
+
+from .._text.markers import strip_markers
+from .._text.spelling import words
+from .._text.splitter import Piece
+
+_SHORTEST_SENTENCE = 3
+_MOST_REPEATS = 2
+_TAIL = 600
+# Prose compresses to a half, a table or a listing to a fifth.
+_TOO_REGULAR = 0.1
+
+
+class Repeats:
+    def __init__(self) -> None:
+        self._said: set[tuple[str, ...]] = set()
+        self._in_a_row = 0
+        self._tail = ""
+        self._unseen = 0
+
+    def is_new(self, piece: Piece) -> bool:
+        """The same words under another lead-in say something else."""
+        said = tuple(words(strip_markers(piece.text)))
+        if piece.kind != "sentence" or len(said) < _SHORTEST_SENTENCE:
+            return True
+        key = (piece.lead, *said)
+        self._in_a_row = self._in_a_row + 1 if key in self._said else 0
+        self._said.add(key)
+        return not self._in_a_row
+
+    def stutters(self, chunk: str) -> bool:
+        """Whether the stream has lately been the same few characters over and over."""
+        self._tail = (self._tail + chunk)[-_TAIL:]
+        self._unseen += len(chunk)
+        if len(self._tail) < _TAIL or self._unseen < _TAIL // 6:
+            return False
+        self._unseen = 0
+        return len(zlib.compress(self._tail.encode(errors="replace"))) < _TOO_REGULAR * _TAIL
+
+    @property
+    def is_looping(self) -> bool:
+        return self._in_a_row >= _MOST_REPEATS

@@ -1,0 +1,66 @@
+"""Check the pieces of a reply, and lay out those that are kept."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from .._check.checker import Checker
+from .._events import Event
+from .._text.splitter import Piece
+from .._types import FAILED, Notice, Sentence
+from .._write.manuscript import Manuscript
+from .tidy import closed_block, inert, is_fenced, with_plain_markers
+
+
+class Proofs:
+    """In `strict` mode, the sentences that fail are `held` back, and no draft is shown."""
+
+    def __init__(self, new_checker: Callable[[], Checker], *, strict: bool) -> None:
+        self.manuscript = Manuscript()
+        self.notices: list[Notice] = []
+        self.held = 0
+        self._new_checker = new_checker
+        self._strict = strict
+        self._gap = ""
+        self._after_listing = False
+
+    @cached_property
+    def checker(self) -> Checker:
+        return self._new_checker()
+
+    def check(self, piece: Piece) -> Sentence | None:
+        """The slow part. Its offsets are set when it is laid out."""
+        text = closed_block(piece.text) if is_fenced(piece) else with_plain_markers(piece.text)
+        if not text:
+            return None
+        checked = self.checker.check(replace(piece, text=text), len(self.manuscript.sentences) + 1)
+        if self._strict and checked.verdict in FAILED:
+            self.held += 1
+            return None
+        self.notices += checked.notices
+        text = text if is_fenced(piece) else inert(checked.text, in_table=piece.kind != "sentence")
+        return Sentence(text, 0, 0, checked.verdict, checked.reason, checked.citations)
+
+    def lay_out(self, before: str, piece: Piece, sentence: Sentence | None) -> Iterator[Event]:
+        """A piece that is left out hands its bullet or its paragraph to the next on its line."""
+        self._gap = _joined(self._gap, before)
+        if sentence is None:
+            return
+        gap, self._gap = self._gap, ""
+        if is_fenced(piece) or self._after_listing:
+            gap = "\n\n" + ("" if is_fenced(piece) else gap.rpartition("\n")[2].lstrip())
+        self._after_listing = is_fenced(piece)
+        gap = gap if self.manuscript.text else gap.rpartition("\n")[2].lstrip()
+        if self._strict:
+            yield from self.manuscript.write(gap, sentence)
+        else:
+            yield self.manuscript.settle(gap, sentence, piece.end)
+
+
+def _joined(left_over: str, gap: str) -> str:
+    if "\n" not in gap:
+        return left_over or gap
+    # The rule of a table comes before its first row, and must outlive it.
+    breaks = max(left_over.rpartition("\n")[0], gap.rpartition("\n")[0], key=len)
+    _, _, opening = gap.rpartition("\n")
+    return f"{breaks}\n{opening}" if left_over.count("\n") > 1 else gap

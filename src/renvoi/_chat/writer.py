@@ -1,0 +1,107 @@
+"""Have the model write a turn, while its finished sentences are checked."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import aclosing
+
+from .._cancel import Emit
+from .._events import StepEvent
+from .._text.spelling import clean
+from .._text.splitter import Piece, Splitter
+from .backend import Delta
+from .faults import ChatError
+from .link import Link
+from .loops import Repeats
+from .model import ChatModel
+from .prompt import Brief
+from .proofs import Proofs
+from .reasoning import Unreasoned
+from .tidy import is_finished
+
+# In characters. A reply includes its reasoning.
+_LONGEST_ANSWER, _LONGEST_REPLY = 6000, 60_000
+
+
+class Writer:
+    """After `write`, `proofs` holds the answer, and `fault` what cut it short."""
+
+    def __init__(
+        self, model: ChatModel, brief: Brief, new_proofs: Callable[[], Proofs], *, drafts: bool
+    ) -> None:
+        self.fault: ChatError | None = None
+        self._model = model
+        self._brief = brief
+        self._new_proofs = new_proofs
+        self._drafts = drafts
+        self._received = 0
+        self._start()
+
+    async def write(self, emit: Emit, on_hosted: Callable[[str], None]) -> None:
+        self._emit = emit
+        self._queue: asyncio.Queue[tuple[Proofs, str, Piece, bool] | None] = asyncio.Queue()
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._check())
+            await self._read(on_hosted)
+            self._queue.put_nowait(None)
+
+    def _start(self) -> None:
+        self.proofs = self._new_proofs()
+        self._splitter, self._repeats = Splitter(), Repeats()
+        self._text, self._position = "", 0
+
+    async def _read(self, on_hosted: Callable[[str], None]) -> None:
+        model = self._model
+        self._filter = Unreasoned(model.unopened)
+        try:
+            async with aclosing(Link(model.config)) as link:
+                backend = await model.backend(link)
+                if host := backend.host_elsewhere or model.config.is_hosted * model.config.host:
+                    on_hosted(host)
+                if backend.separates and model.unopened is None:
+                    self._filter.apart()
+                await model.call(link, self._brief, self._take)
+            model.unopened = bool(self._filter.unopened)
+        except ChatError as fault:
+            self.fault = fault
+        self._show(self._filter.finish(whole=not self.fault))
+        last = self._splitter.finish()
+        self._submit([piece for piece in last if not self.fault or is_finished(piece)])
+
+    def _take(self, delta: Delta) -> None:
+        if delta.reasons:
+            self._filter.apart()
+        text = self._filter.feed(delta.text)
+        if self._filter.withdrawn:
+            self._filter.withdrawn = False
+            self._start()
+            self._emit(StepEvent("write"))
+        self._show(text)
+        self._received += len(delta.text)
+        if self._repeats.stutters(delta.text) or self._repeats.is_looping:
+            raise ChatError("model_loop")
+        if len(self._text) >= _LONGEST_ANSWER or self._received > _LONGEST_REPLY:
+            raise ChatError("model_too_long")
+
+    def _show(self, text: str) -> None:
+        text = clean(text if self._text else text.lstrip())[: _LONGEST_ANSWER - len(self._text)]
+        self._text += text
+        if text and self._drafts:
+            self._emit(self.proofs.manuscript.draft(text))
+        self._submit(self._splitter.feed(text))
+
+    def _submit(self, pieces: list[Piece]) -> None:
+        for piece in pieces:
+            before, self._position = self._text[self._position : piece.start], piece.end
+            is_kept = piece.kind != "aside" and self._repeats.is_new(piece)
+            self._queue.put_nowait((self.proofs, before, piece, is_kept))
+
+    async def _check(self) -> None:
+        # The checker's models load while the server reads the prompt.
+        await asyncio.to_thread(getattr, self.proofs, "checker")
+        while item := await self._queue.get():
+            proofs, before, piece, is_kept = item
+            is_kept = is_kept and proofs is self.proofs
+            sentence = await asyncio.to_thread(proofs.check, piece) if is_kept else None
+            if proofs is self.proofs:
+                for event in proofs.lay_out(before, piece, sentence):
+                    self._emit(event)

@@ -1,0 +1,127 @@
+"""Show a turn as it happens. A terminal gets the draft, and a pipe final sentences only."""
+
+from collections.abc import Iterable
+from contextlib import closing
+
+from .._cancel import Stream
+from .._events import Event
+from .._text.language import Lang, Wording
+from .._text.spelling import one_line, shorten
+from .._types import Answer, FollowUp
+from .._views.labels import describe, is_quoted, marked, marked_text, tally
+from .screen import Screen
+
+_QUOTED = Wording("Citations exactes de vos documents :", "Exact quotes from your documents:")
+_QUOTED_FROM_THE_WEB = Wording("Citations exactes du web :", "Exact quotes from the web:")
+_QUOTED_FROM_BOTH = Wording(
+    "Citations exactes de vos documents et du web :",
+    "Exact quotes from your documents and the web:",
+)
+_CHECKED = Wording("Passages de vos documents :", "Passages from your documents:")
+_CHECKED_FROM_THE_WEB = Wording("Passages du web :", "Passages from the web:")
+_CHECKED_FROM_BOTH = Wording(
+    "Passages de vos documents et du web :", "Passages from your documents and the web:"
+)
+_TITLES = {
+    "documents": (_CHECKED, _QUOTED),
+    "web": (_CHECKED_FROM_THE_WEB, _QUOTED_FROM_THE_WEB),
+    "both": (_CHECKED_FROM_BOTH, _QUOTED_FROM_BOTH),
+}
+_STEPS = {
+    "search": Wording("Recherche…", "Searching…"),
+    "write": Wording("Rédaction…", "Writing…"),
+}
+_PASSAGE = Wording("    « {quote} »", '    "{quote}"')
+_AGAIN = Wording("(Ce qui précède est retiré.)", "(The above is withdrawn.)")
+_LONGEST_PASSAGE = 400
+
+
+def follow(events: Stream, screen: Screen, question: str | None) -> Answer:
+    with closing(events):
+        if screen.as_json:
+            [answer] = [event.answer for event in events if event.kind == "answer"]
+            screen.record(answer, "")
+            return answer
+        if question:
+            screen.line(f"> {one_line(question)}", "bold")
+        view = _drafting if screen.is_terminal else _piping
+        answer = view(events, screen, events.lang, bool(question))
+    _closing(answer, screen)
+    return answer
+
+
+def replay(answer: Answer, screen: Screen) -> None:
+    if screen.as_json:
+        screen.record(answer, "")
+        return
+    screen.line(f"> {one_line(answer.question)}", "bold")
+    _opening(answer.followup, screen, answer.lang, after_question=True)
+    screen.markdown(marked_text(answer))
+    _closing(answer, screen)
+
+
+def _drafting(events: Iterable[Event], screen: Screen, lang: Lang, after_question: bool) -> Answer:
+    final, draft, drafted = "", "", 0
+    with screen.redrawn() as redraw:
+        for event in events:
+            if event.kind == "step" and event.step in _STEPS:
+                final, draft, drafted = "", "", 0
+                redraw("", _STEPS[event.step](lang))
+            elif event.kind == "text":
+                draft += event.text
+            elif event.kind == "verdict":
+                final, drafted = final + event.before + marked(event.sentence, lang), event.drafted
+            elif event.kind == "answer":
+                answer = event.answer
+            if draft:
+                redraw(final, draft[drafted:].lstrip())
+    _opening(answer.followup, screen, lang, after_question=after_question)
+    screen.markdown(marked_text(answer))
+    return answer
+
+
+def _piping(events: Iterable[Event], screen: Screen, lang: Lang, after_question: bool) -> Answer:
+    followup, started = None, False
+    for event in events:
+        if event.kind == "follow-up":
+            followup = event.followup
+        elif event.kind == "verdict":
+            if not started:
+                _opening(followup, screen, lang, after_question=after_question)
+            started = True
+            screen.add(event.before + marked(event.sentence, lang))
+        elif event.kind == "step" and started:
+            screen.add(f"\n{_AGAIN(lang)}\n\n")
+        elif event.kind == "answer":
+            answer = event.answer
+    screen.line()
+    return answer
+
+
+def _opening(
+    followup: FollowUp | None, screen: Screen, lang: Lang, *, after_question: bool
+) -> None:
+    if followup:
+        screen.line(describe(followup, lang), "cyan")
+    if after_question or followup:
+        screen.line()
+
+
+def _closing(answer: Answer, screen: Screen) -> None:
+    """The sources, with the passages that a model's sentences were checked against."""
+    lang, quoted = answer.lang, is_quoted(answer)
+    if cited := [source for source in answer.sources if source.cited]:
+        screen.line()
+        screen.line(_TITLES[answer.scope][quoted](lang), "dim")
+    citations = [] if quoted else [one for said in answer.sentences for one in said.citations]
+    for source in cited:
+        screen.source(source)
+        quotes = dict.fromkeys(one.quote for one in citations if one.source == source.number)
+        for quote in (q for q in quotes if not any(q != other and q in other for other in quotes)):
+            screen.line(_PASSAGE(lang, quote=shorten(one_line(quote), _LONGEST_PASSAGE)), "dim")
+    if answer.sources and not quoted and not answer.abstained:
+        screen.line()
+        screen.line(tally(answer))
+    for notice in answer.notices:
+        screen.aside(notice.message, "dim" if notice.code == "citation_added" else "yellow")
+    screen.line()
