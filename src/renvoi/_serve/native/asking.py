@@ -1,0 +1,94 @@
+"""Ask a question, or check an answer from elsewhere."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Request
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, ConfigDict, Field
+
+from ..._errors import NotFoundError
+from ..._text.language import Lang
+from ..._types import Answer, Scope
+from ..errors import ErrorBody
+from ..sse import event_stream
+from ..views import documents_by_id
+from ..work import engine_of, infer, turn
+from .display import Turn, turn_of
+from .errors import JSON_FAILURE
+from .events import Event, drawable
+
+router = APIRouter()
+
+_EVENTS = """Server-sent events. Each is named after its `kind`, and its data is one of these \
+objects. The last is `answer`, or `error` if the turn fails on the way. Skip unknown kinds."""
+
+
+class Strict(BaseModel):
+    """A misspelt field is refused: ignoring `within` or `scope` could widen a search."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Question(Strict):
+    question: str
+    thread: str | None = Field(None, description="Go on with this thread. By default, start one.")
+    scope: Scope | None = None
+    within: list[str] | None = Field(None, description="Only the documents with these ids.")
+    subject: str | None = Field(None, description="What a follow-up is about.")
+    strict: bool = Field(False, description="Leave out the sentences that fail their check.")
+    lang: Lang | None = Field(None, description="By default the question's, then the thread's.")
+    domains: list[str] | None = Field(None, description="Web hosts. A leading `-` excludes one.")
+    recency: Literal["hour", "day", "week", "month", "year"] | None = None
+
+
+class GivenSource(BaseModel):
+    title: str | None = None
+    url: str | None = None
+    text: str
+
+
+class Claims(Strict):
+    text: str = Field(description="An answer, with or without markers. `[1]` is the first source.")
+    sources: list[GivenSource] | None = Field(None, description="By default, the library.")
+    within: list[str] | None = Field(None, description="Only the documents with these ids.")
+    lang: Lang | None = None
+
+
+class _EventStream(StreamingResponse):
+    media_type = "text/event-stream"
+
+
+@router.post(
+    "/ask",
+    response_class=_EventStream,
+    responses={200: {"model": Event | ErrorBody, "description": _EVENTS}, "default": JSON_FAILURE},
+)
+async def ask(request: Request, body: Question) -> StreamingResponse:
+    """Run one turn and store it. Closing the connection cancels it, and nothing is stored."""
+    options = body.model_dump(exclude={"question"}, exclude_defaults=True)
+    events = await turn(request, body.question, **options)
+
+    def finish(answer: Answer) -> Turn:
+        try:
+            earlier = engine_of(request).thread(body.thread)[:-1] if body.thread else []
+        except NotFoundError:
+            earlier = []
+        return turn_of(answer, base_of(request), earlier)
+
+    return event_stream(request, ((e.kind, e) async for e in drawable(events, finish)))
+
+
+@router.post("/verify")
+async def verify(request: Request, body: Claims) -> Turn:
+    """Check each sentence of a text against its sources, and repair its markers. Stores nothing."""
+    engine = engine_of(request)
+
+    def checked() -> Turn:
+        documents_by_id(engine, body.within or [])
+        return turn_of(engine.verify(**body.model_dump()), base_of(request))
+
+    return await infer(request, checked)
+
+
+def base_of(request: Request) -> str:
+    return str(request.base_url).rstrip("/")

@@ -1,0 +1,112 @@
+"""Draw a page of a PDF, and find a passage on it."""
+
+import base64
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pypdfium2 import PdfPosConv, PdfTextPage, raw
+
+from ..._read.pdf import _opened
+from ..._text.spelling import fold
+from .errors import AbsentError
+
+_LONGEST_SIDE = 2000
+# A long stretch is sought first, since a short one may be on the page twice.
+_STRETCHES = (200, 40, 8)
+# With less of the passage than this on the page, what does match is chance.
+_FOUND_SHARE = 0.4
+# Characters that may part two letters of one highlight: spaces, a hyphen, a call to a note.
+_LONGEST_GAP = 8
+
+
+@dataclass(frozen=True)
+class Box:
+    """In pixels, from the image's top left corner."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+@dataclass(frozen=True)
+class PageImage:
+    """`image` is a data URL. There are no boxes on a scan, or if the passage is not on the page."""
+
+    image: str
+    width: int
+    height: int
+    pages: int
+    passage: list[Box]
+    quotes: list[Box]
+
+
+def page_image(
+    data: bytes, number: int, passage: str, quotes: Sequence[tuple[int, int]]
+) -> PageImage:
+    with _opened(data) as pdf:
+        if not 1 <= number <= (pages := len(pdf)):
+            raise AbsentError("page_not_found", page=number)
+        page = pdf[number - 1]
+        with closing(page.render(scale=_LONGEST_SIDE / max(page.get_size()))) as bitmap:
+            image, pixels = bitmap.to_pil().copy(), bitmap.get_posconv(page)
+        text = page.get_textpage()
+        codes = (raw.FPDFText_GetUnicode(text.raw, n) for n in range(text.count_chars()))
+        places = align(passage, "".join(chr(code) if code <= 0x10FFFF else " " for code in codes))
+        quoted = [to for at, to in places.items() if any(a <= at < b for a, b in quotes)]
+        boxes = [_lines(text, pixels, found) for found in (list(places.values()), quoted)]
+    encoded = io.BytesIO()
+    image.save(encoded, "WEBP", quality=85, method=1)
+    url = f"data:image/webp;base64,{base64.b64encode(encoded.getvalue()).decode()}"
+    return PageImage(url, image.width, image.height, pages, *boxes)
+
+
+def align(passage: str, page: str) -> dict[int, int]:
+    """For each letter or digit of a passage that is on a page, its index there.
+
+    Reading a page mends hyphens, drops calls to notes and reorders cells, so the two differ.
+    """
+    (wanted, origins), (shown, targets) = _letters(passage), _letters(page)
+    places: dict[int, int] = {}
+    at = cursor = 0
+    while at < len(wanted):
+        sizes = [size for size in _STRETCHES if size <= len(wanted) - at] or [len(wanted)]
+        stretches = (wanted[at : at + size] for size in sizes if at + size <= len(wanted))
+        hits = (shown.find(stretch, start) for stretch in stretches for start in (cursor, 0))
+        if (found := next((hit for hit in hits if hit >= 0), None)) is None:
+            at += 1
+            continue
+        cursor = found
+        while at < len(wanted) and shown[cursor : cursor + 1] == wanted[at]:
+            places[origins[at]] = targets[cursor]
+            at, cursor = at + 1, cursor + 1
+    return places if len(places) >= _FOUND_SHARE * len(set(origins)) else {}
+
+
+def _letters(text: str) -> tuple[str, list[int]]:
+    """The folded letters and digits of a text, and the index that each comes from."""
+    kept = [(c, n) for n, character in enumerate(text) for c in fold(character) if c.isalnum()]
+    return "".join(letter for letter, _ in kept), [index for _, index in kept]
+
+
+def _lines(text: PdfTextPage, pixels: PdfPosConv, indexes: list[int]) -> list[Box]:
+    lines: list[Box] = []
+    for index, follows in _in_order(indexes):
+        left, bottom, right, top = text.get_charbox(index, loose=True)
+        corners = pixels.to_bitmap(left, top), pixels.to_bitmap(right, bottom)
+        (left, right), (top, bottom) = map(sorted, zip(*corners, strict=True))
+        if follows and lines[-1].top <= (top + bottom) / 2 <= lines[-1].bottom:
+            line = lines.pop()
+            left, top = min(left, line.left), min(top, line.top)
+            right, bottom = max(right, line.right), max(bottom, line.bottom)
+        lines.append(Box(left, top, right, bottom))
+    return lines
+
+
+def _in_order(indexes: list[int]) -> Iterator[tuple[int, bool]]:
+    """Each index, and whether it closely follows the one before."""
+    for before, index in pairwise([-_LONGEST_GAP - 1, *sorted(set(indexes))]):
+        yield index, index - before <= _LONGEST_GAP

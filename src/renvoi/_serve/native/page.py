@@ -1,0 +1,27 @@
+"""The page's own files."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException
+from fastapi.responses import FileResponse
+
+router = APIRouter()
+
+# The system's own table may be wrong about scripts, and a browser would then refuse them.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_TYPES[".svg"] = "image/svg+xml"
+_FILES = {
+    file.name: file for file in Path(__file__).parents[1].glob("page/*") if file.suffix in _TYPES
+}
+
+
+@router.get("/")
+async def index() -> FileResponse:
+    return await page_file("index.html")
+
+
+@router.get("/page/{name}")
+async def page_file(name: str) -> FileResponse:
+    if name not in _FILES:
+        raise HTTPException(404)
+    return FileResponse(_FILES[name], media_type=_TYPES[_FILES[name].suffix])

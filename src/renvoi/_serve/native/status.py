@@ -1,0 +1,72 @@
+"""What this server can do just now, and the download of its models."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Literal
+
+from fastapi import APIRouter, Request
+
+from ..._errors import explain
+from ..._models.loader import Loader, State
+from ..._web import is_on
+from .. import limits
+from ..errors import language
+from ..views import without_paths
+from ..work import engine_of
+
+router = APIRouter()
+
+ModelName = Literal["reranker", "checker"]
+
+
+@dataclass(frozen=True)
+class LocalModel:
+    """`downloaded` is in megabytes, like its size. If it has `failed`, `message` says why."""
+
+    name: str
+    state: State
+    megabytes: int
+    downloaded: float
+    message: str | None
+
+
+@dataclass(frozen=True)
+class Status:
+    """`chat_model` is null when answers are made of quotes. `web` says whether it may be used."""
+
+    version: str
+    web: bool
+    chat_model: str | None
+    models: list[LocalModel]
+    upload_megabytes: int
+
+
+@router.get("/status")
+def get_status(request: Request) -> Status:
+    """What is set up, and how far the models' downloads have come. It loads nothing."""
+    engine = engine_of(request)
+    settings = engine._settings.values
+    return Status(
+        version=version("renvoi"),
+        web=is_on(settings),
+        chat_model=settings.get("model") if "model_url" in settings else None,
+        models=[_model(request, loader) for loader in (engine._reranker, engine._checker)],
+        upload_megabytes=limits.UPLOAD_MB,
+    )
+
+
+@router.post("/models/{name}/download", status_code=202)
+def download_model(request: Request, name: ModelName) -> LocalModel:
+    """Start fetching a model now, in place of when it is first needed. `/api/status` follows it."""
+    engine = engine_of(request)
+    loader: Loader[object] = engine._reranker if name == "reranker" else engine._checker
+    loader.fetch(language(request))
+    return _model(request, loader)
+
+
+def _model(request: Request, loader: Loader[object]) -> LocalModel:
+    state, downloaded, failure = loader.status()
+    message = without_paths(explain(failure, language(request))) if failure else None
+    size = loader.weights.megabytes
+    done = size if state in ("preparing", "ready") else min(size, round(downloaded / 1e6, 1))
+    return LocalModel(loader.weights.name, state, size, done, message)

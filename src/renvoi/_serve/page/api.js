@@ -1,0 +1,62 @@
+// The native API.
+
+import { lang, t } from "./language.js";
+
+export class ApiError extends Error {
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+}
+
+const unreachable = () => new ApiError({ code: "unreachable", message: t("unreachable") });
+
+// The page's own address may hold a password, which `fetch` would refuse.
+const address = (path) => `${location.origin}/api/${path}`;
+
+async function send(method, path, body, signal) {
+  const headers = { "Accept-Language": lang, "Content-Type": "application/json" };
+  const options = { method, headers, signal, body: JSON.stringify(body) };
+  const response = await fetch(address(path), options).catch(() => Promise.reject(unreachable()));
+  if (response.ok) return response;
+  throw refusal(await response.json().catch(() => null));
+}
+
+const refusal = (body) => (body?.error ? new ApiError(body.error) : unreachable());
+
+export async function call(method, path, body, signal) {
+  const response = await send(method, path, body, signal);
+  return response.status === 204 ? null : response.json().catch(() => Promise.reject(unreachable()));
+}
+
+/** The events of a turn, up to its answer. */
+export async function* ask(request, signal) {
+  const response = await send("POST", "ask", request, signal);
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (;;) {
+    const { value, done } = await reader.read().catch(() => ({ done: true }));
+    if (done) throw unreachable();
+    const lines = (rest + value).split("\n");
+    rest = lines.pop();
+    for (const line of lines.filter((line) => line.startsWith("data: "))) {
+      const event = JSON.parse(line.slice("data: ".length));
+      if (event.error) throw refusal(event);
+      yield event;
+      if (event.kind === "answer") return;
+    }
+  }
+}
+
+/** `fetch` cannot tell how much of a file has been sent. */
+export function upload(file, ifExists, onProgress) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", address(`documents?${new URLSearchParams({ name: file.name, if_exists: ifExists })}`));
+    request.setRequestHeader("Accept-Language", lang);
+    request.responseType = "json";
+    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    request.onloadend = () => (request.status === 200 ? resolve(request.response) : reject(refusal(request.response)));
+    request.send(file);
+  });
+}

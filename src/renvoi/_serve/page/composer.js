@@ -1,0 +1,80 @@
+// Where a question is typed, with the choice of where to search.
+
+import { withinButton } from "./documents.js";
+import { el, fill, form } from "./dom.js";
+import { button, icon } from "./icons.js";
+import { t } from "./language.js";
+import { choices, tab } from "./memory.js";
+import { askOptions, chooseScope, scope, state, watch } from "./state.js";
+
+/** `key` names its draft. `working(stop)` turns the send button into a stop button, or back. */
+export function composer(signal, { key, placeholder, ask }) {
+  let stop = null;
+  const field = el("textarea", { rows: 1, placeholder, "aria-label": t("question"), autofocus: true, enterkeyhint: "send" });
+  const send = el("button.send");
+  const draw = () => {
+    tab.set(`draft:${key}`, field.value);
+    send.title = send.ariaLabel = t(stop ? "stop" : "send");
+    send.classList.toggle("idle", !stop && !field.value.trim());
+    fill(send, icon(stop ? "stop" : "send"));
+  };
+  const submit = () => {
+    if (stop) return stop();
+    const question = field.value.trim();
+    if (!question) return field.focus();
+    field.value = "";
+    draw();
+    ask({ question, ...askOptions() });
+  };
+  field.value = tab.get(`draft:${key}`) ?? "";
+  field.oninput = draw;
+  field.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    if (!stop) submit();
+  };
+  const within = withinButton(signal);
+  watch(["scope", "documents"], signal, () => (within.hidden = scope() === "web" || !state.documents.length));
+  const options = el("div.options", scopeSwitch(signal), within, state.status.chat_model && strictSwitch());
+  draw();
+  return {
+    element: form(".composer", submit, field, options, send),
+    working(action) {
+      stop = action;
+      draw();
+    },
+    /** Give back a question that was turned down, unless another has been started. */
+    restore(question) {
+      field.value ||= question;
+      draw();
+    },
+  };
+}
+
+function scopeSwitch(signal) {
+  const { web } = state.status;
+  const options = ["documents", "web", "both"].map((name) => {
+    const disabled = !web && name !== "documents";
+    const radio = el("input.unseen", { type: "radio", name: "scope", disabled, onchange: () => chooseScope(name) });
+    watch(["scope", "documents"], signal, () => (radio.checked = scope() === name));
+    const title = t(disabled ? "webOff" : `scope_${name}_hint`);
+    return el("label", { title }, radio, icon(name), el("span", t(`scope_${name}`)));
+  });
+  const group = el("div.segments", { role: "radiogroup", "aria-label": t("scope") }, options);
+  if (web) return group;
+  // A finger cannot hover, and a disabled control takes no focus.
+  const reason = el("p.web-off", { id: "web-off", hidden: true }, t("webOff"));
+  group.setAttribute("aria-describedby", reason.id);
+  group.onpointerup = (event) => (reason.hidden = !event.target.closest("label:has(:disabled)"));
+  return [group, reason];
+}
+
+function strictSwitch() {
+  const toggle = () => {
+    choices.set("strict", !choices.get("strict"));
+    control.ariaPressed = String(Boolean(choices.get("strict")));
+  };
+  const attributes = { title: t("strictHint"), "aria-pressed": String(Boolean(choices.get("strict"))) };
+  const control = button(".quiet", "verify", t("strict"), toggle, attributes);
+  return control;
+}

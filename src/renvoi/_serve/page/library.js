@@ -1,0 +1,58 @@
+// The library's screen.
+
+import { call } from "./api.js";
+import { choose, reporting } from "./dialogs.js";
+import { documentList } from "./documents.js";
+import { el, fill, sourceLink } from "./dom.js";
+import { button, icon, iconButton } from "./icons.js";
+import { t } from "./language.js";
+import { chooseScope, chooseWithin, loadLibrary, state, watch } from "./state.js";
+import { dropZone, uploadList } from "./uploads.js";
+
+export function libraryScreen(signal) {
+  document.title = `${t("library")} – Renvoi`;
+  const chosen = new Set();
+  const ticked = () => state.documents.filter(({ id }) => chosen.has(id));
+  const count = el("span");
+  const selection = el(
+    "div.selection",
+    count,
+    button("", "trash", t("remove"), () => remove(ticked())),
+    button(".primary", "search", t("askWithin"), () => askWithin(ticked())),
+  );
+  const onChoice = () => {
+    selection.hidden = !ticked().length;
+    fill(count, t("documentCount", { n: ticked().length }));
+  };
+  const list = documentList(signal, chosen, { onChoice, actions });
+  watch(["documents"], signal, () => (list.hidden = !state.documents.length));
+  reporting(loadLibrary)();
+  const heading = [el("h1", t("library")), el("p.lead", t("libraryLead"))];
+  return el("div.screen", heading, dropZone(t("dropFiles")), uploadList(signal), list, selection);
+}
+
+function actions(document) {
+  const { title, url } = document;
+  return [
+    iconButton("search", t("askOne", { title }), () => askWithin([document])),
+    sourceLink(".icon-button", url, icon("open"), el("span.unseen", t("openOne", { title }))),
+    iconButton("trash", t("removeOne", { title }), () => remove([document])),
+  ];
+}
+
+function askWithin(documents) {
+  chooseWithin(documents.map(({ id }) => id));
+  chooseScope("documents");
+  location.hash = "#/";
+}
+
+const remove = reporting(async (documents) => {
+  const n = documents.length;
+  const title = n > 1 ? t("removeMany", { n }) : t("removeOne", documents[0]);
+  if (!(await choose(title, el("p", t("removeWarning")), { remove: t("remove") }, { grave: true }))) return;
+  try {
+    for (const { id } of documents) await call("DELETE", `documents/${id}`);
+  } finally {
+    await loadLibrary();
+  }
+});

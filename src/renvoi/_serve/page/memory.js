@@ -1,0 +1,18 @@
+// What a reload must not lose. Choices last; what was typed or asked goes with the tab.
+
+function kept(storage) {
+  return {
+    get: (key) => JSON.parse(storage.getItem(`renvoi:${key}`)),
+    set(key, value) {
+      storage.removeItem(`renvoi:${key}`);
+      try {
+        if (value) storage.setItem(`renvoi:${key}`, JSON.stringify(value));
+      } catch {
+        // Over the browser's quota. The page goes on without it.
+      }
+    },
+  };
+}
+
+export const choices = kept(localStorage);
+export const tab = kept(sessionStorage);

@@ -1,0 +1,100 @@
+// The way to each screen, the stored threads, and the choice of language and theme.
+
+import { call } from "./api.js";
+import { reporting } from "./dialogs.js";
+import { el, fill, refill } from "./dom.js";
+import { button, icon, iconButton } from "./icons.js";
+import { lang, t } from "./language.js";
+import { choices } from "./memory.js";
+import { state, watch } from "./state.js";
+import { deleteThread, renameThread } from "./thread-actions.js";
+
+const THEMES = ["auto", "light", "dark"];
+const DAY_MS = 86_400_000;
+const TYPING_MS = 150;
+
+export function brand() {
+  return el("a.brand", { href: "#/" }, el("img", { src: "/page/logo.svg", alt: "" }), "Renvoi");
+}
+
+export function sidebar(close) {
+  const count = el("span.count");
+  const link = (href, name, label, ...more) => el("a.nav-link", { href }, icon(name), label, more);
+  const nav = el(
+    "nav.sidebar",
+    { "aria-label": t("menu"), onclick: (event) => event.target.closest("a") && close() },
+    el("div.sidebar-head", brand(), iconButton("close", t("close"), close)),
+    link("#/", "add", t("newQuestion")),
+    link("#/library", "library", t("library"), count),
+    link("#/check", "verify", t("check")),
+    threadList(() => markCurrent(nav)),
+    el("div.sidebar-foot", themeButton(), languageButton()),
+  );
+  watch(["documents"], undefined, () => fill(count, String(state.documents.length || "")));
+  watch(["route"], undefined, () => markCurrent(nav));
+  return nav;
+}
+
+function markCurrent(nav) {
+  for (const link of nav.querySelectorAll("a:not(.brand)")) {
+    link.ariaCurrent = link.hash === (location.hash || "#/") ? "page" : null;
+  }
+}
+
+function threadList(drawn) {
+  const list = el("div.threads");
+  let timer;
+  let latest;
+  const oninput = () => {
+    clearTimeout(timer);
+    timer = setTimeout(load, TYPING_MS);
+  };
+  const label = t("searchThreads");
+  const search = el("input", { type: "search", placeholder: t("search"), "aria-label": label, maxlength: 500, oninput });
+  const load = reporting(async () => {
+    const mine = (latest = call("GET", `threads?${new URLSearchParams({ q: search.value })}`));
+    const { threads } = await mine;
+    if (mine !== latest) return;
+    const groups = [...Map.groupBy(threads, age)].map(([name, group]) => [el("h2", t(name)), el("ul", group.map(row))]);
+    refill(list, threads.length ? groups : el("p.empty", t(search.value ? "noMatch" : "noThreads")));
+    drawn();
+  });
+  watch(["threads"], undefined, load);
+  return [el("label.search", icon("search"), search), list];
+}
+
+function age(thread) {
+  const days = Math.ceil((new Date().setHours(0, 0, 0, 0) - new Date(thread.updated)) / DAY_MS);
+  return days < 1 ? "today" : days < 2 ? "yesterday" : days < 8 ? "thisWeek" : "earlier";
+}
+
+function row(thread) {
+  const { id, title } = thread;
+  return el(
+    "li",
+    el("a", { href: `#/thread/${id}`, title, "data-key": id }, title),
+    iconButton("edit", t("renameOne", { title }), () => renameThread(thread), { "data-key": `rename-${id}` }),
+    iconButton("trash", t("deleteOne", { title }), () => deleteThread(thread)),
+  );
+}
+
+function themeButton() {
+  const control = button(".quiet", "theme", "", () => apply(THEMES[(THEMES.indexOf(theme) + 1) % THEMES.length]));
+  let theme;
+  const apply = (name) => {
+    theme = document.documentElement.dataset.theme = name;
+    choices.set("theme", name);
+    fill(control.lastChild, t(`theme_${name}`));
+  };
+  apply(choices.get("theme") ?? "auto");
+  return control;
+}
+
+function languageButton() {
+  const other = lang === "fr" ? "en" : "fr";
+  const change = () => {
+    choices.set("lang", other);
+    location.reload();
+  };
+  return button(".quiet", null, t("language", {}, other), change, { lang: other });
+}

@@ -1,0 +1,75 @@
+// What several parts of the page show: the server's status, the library, and where to search.
+
+import { call } from "./api.js";
+import { choices, tab } from "./memory.js";
+
+const POLL_MS = 600;
+const changes = new EventTarget();
+const timers = {};
+
+export const state = {
+  status: { web: false, chat_model: null, models: [] },
+  documents: [],
+  indexing: [],
+  within: tab.get("within") ?? [],
+};
+
+export function changed(topic) {
+  changes.dispatchEvent(new Event(topic));
+}
+
+/** Draw now, and at each change until the signal aborts. */
+export function watch(topics, signal, draw) {
+  for (const topic of topics) changes.addEventListener(topic, () => draw(), { signal });
+  draw();
+}
+
+/** Load again soon. If the server is away, the user's next action says so. */
+export function poll(load) {
+  clearTimeout(timers[load.name]);
+  timers[load.name] = setTimeout(() => load().catch(() => {}), POLL_MS);
+}
+
+export const isUnderWay = (model) => model.state === "downloading" || model.state === "preparing";
+
+export async function loadStatus() {
+  update("status", await call("GET", "status"));
+  if (state.status.models.some(isUnderWay)) poll(loadStatus);
+}
+
+export async function loadLibrary() {
+  const { documents, indexing } = await call("GET", "documents");
+  update("documents", documents);
+  update("indexing", indexing);
+  const known = new Set(documents.map((document) => document.id));
+  chooseWithin(state.within.filter((id) => known.has(id)));
+  if (indexing.length) poll(loadLibrary);
+}
+
+export function chooseWithin(ids) {
+  tab.set("within", ids);
+  update("within", ids);
+}
+
+export function chooseScope(name) {
+  tab.set("scope", name);
+  changed("scope");
+}
+
+/** The web is never searched by default while there are documents. */
+export function scope() {
+  if (!state.status.web) return "documents";
+  return tab.get("scope") ?? (state.documents.length ? "documents" : "web");
+}
+
+/** The options of the next question, as the composer shows them. */
+export function askOptions() {
+  const within = scope() !== "web" && state.within.length ? state.within : null;
+  return { scope: scope(), within, strict: Boolean(state.status.chat_model && choices.get("strict")) };
+}
+
+function update(topic, value) {
+  if (JSON.stringify(value) === JSON.stringify(state[topic])) return;
+  state[topic] = value;
+  changed(topic);
+}

@@ -1,0 +1,142 @@
+// Files on their way into the library: taking them, sending them, and saying how each one fared.
+
+import { upload } from "./api.js";
+import { announce, choose, reporting } from "./dialogs.js";
+import { el, refill } from "./dom.js";
+import { button, icon, iconButton, note } from "./icons.js";
+import { t } from "./language.js";
+import { tab } from "./memory.js";
+import { changed, loadLibrary, poll, state, watch } from "./state.js";
+
+const MOST_SUCCESSES_SHOWN = 3;
+const queue = [];
+let sent = 0;
+let results = tab.get("uploads") ?? [];
+
+export function dropZone(title) {
+  const onchange = () => {
+    add([...picker.files]);
+    picker.value = "";
+  };
+  const picker = el("input", { type: "file", multiple: true, hidden: true, onchange });
+  const words = el("div", el("strong", title), el("small", t("formats", { size: state.status.upload_megabytes })));
+  return el("div.drop-zone", icon("upload"), words, button("", null, t("chooseFiles"), () => picker.click()), picker);
+}
+
+/** Files and folders may be dropped anywhere. */
+export function acceptDrops() {
+  const hasFiles = (event) => event.dataTransfer.types.includes("Files");
+  const over = (on) => document.body.classList.toggle("dropping", on);
+  document.body.dataset.drop = t("dropHere");
+  addEventListener("dragover", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    over(true);
+  });
+  addEventListener("dragleave", (event) => event.relatedTarget || over(false));
+  addEventListener("drop", reporting(async (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    over(false);
+    if (!document.querySelector(".drop-zone")) location.hash = "#/library";
+    const found = [...event.dataTransfer.items].map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? filesIn(entry) : item.getAsFile();
+    });
+    add((await Promise.all(found)).flat().filter(Boolean));
+  }));
+  // The server finishes a file that it has, but those that wait here would be lost.
+  addEventListener("beforeunload", (event) => queue.length > (sent < 1 ? 0 : 1) && event.preventDefault());
+}
+
+async function filesIn(entry) {
+  if (entry.name.startsWith(".")) return [];
+  if (entry.isFile) return [await new Promise((...ends) => entry.file(...ends))];
+  const reader = entry.createReader();
+  const files = [];
+  for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
+    files.push(...(await Promise.all(batch.map(filesIn))).flat());
+  }
+  return files;
+}
+
+async function add(files) {
+  if (queue.push(...files) > files.length) return changed("uploads");
+  report([]);
+  while (queue.length) {
+    const { name } = queue[0];
+    const { outcome, failures } = await send(queue[0]).catch((error) => ({ outcome: "failed", failures: [error] }));
+    await loadLibrary().catch(() => {});
+    queue.shift();
+    const reasons = failures.map(({ path, message }) => (path?.includes(" › ") ? `${path} – ${message}` : message));
+    announce(`${name} – ${t(`upload_${outcome}`)}`);
+    report([...results, { name, outcome, reasons }]);
+  }
+}
+
+async function send(file, ifExists = "refuse") {
+  const size = state.status.upload_megabytes;
+  if (file.size > size * 1e6) throw new Error(t("tooLarge", { size }));
+  const onProgress = (share) => {
+    sent = share;
+    if (share === 1) poll(loadLibrary);
+    changed("uploads");
+  };
+  onProgress(0);
+  try {
+    return await upload(file, ifExists, onProgress);
+  } catch (error) {
+    if (error.code !== "name_taken") throw error;
+    const answers = { keep_both: t("keepBoth"), replace: t("replace") };
+    const answer = await choose(t("nameTaken"), el("p", t("nameTakenText", file)), answers);
+    return answer ? send(file, answer) : { outcome: "skipped", failures: [] };
+  }
+}
+
+function report(all) {
+  results = all;
+  tab.set("uploads", results.filter(({ reasons }) => reasons.length));
+  changed("uploads");
+}
+
+export function uploadList(signal) {
+  const list = el("section.uploads", { "aria-label": t("uploads") });
+  watch(["uploads", "indexing"], signal, () => {
+    // The server also knows of a file that was sent before a reload, or from another tab.
+    const jobs = queue.length && (sent < 1 || !state.indexing.length) ? [ownJob()] : state.indexing;
+    const successes = results.filter(({ reasons }) => !reasons.length);
+    const many = successes.length > MOST_SUCCESSES_SHOWN;
+    list.hidden = !jobs.length && !results.length;
+    refill(
+      list,
+      jobs.map(jobRow),
+      queue.length > 1 && el("p.job-state", t("filesWaiting", { n: queue.length - 1 })),
+      results.filter((result) => !many || result.reasons.length).map(resultRow),
+      many && el("p.job-state", t("filesDone", { n: successes.length })),
+    );
+  });
+  return list;
+}
+
+function ownJob() {
+  return { name: queue[0].name, step: sent < 1 ? "send" : "read", done: sent, total: 1 };
+}
+
+function jobRow({ name, step, done, total }) {
+  const value = (step === "send" || step === "ocr") && done;
+  const progress = el("progress", { max: total || 1, value, "aria-label": name });
+  return el("div.job", el("div.job-name", name), el("span.job-state", t(`upload_${step}`, { done, total })), progress);
+}
+
+function resultRow(result) {
+  const { name, outcome, reasons } = result;
+  const tone = outcome === "failed" ? "unsupported" : outcome === "skipped" ? "unchecked" : reasons.length ? "partial" : "supported";
+  const dismiss = () => report(results.filter((other) => other !== result));
+  return el(
+    "div.job",
+    el("div.job-name", name),
+    el(`span.job-state.${tone}`, icon(tone), t(`upload_${outcome}`)),
+    iconButton("close", t("dismiss"), dismiss),
+    reasons.map((reason) => el("p.job-reason", reason)),
+  );
+}
