@@ -92,3 +92,12 @@ def in_background(
         finally:
             own.set()
     return outcome.result()
+
+
+def result_of(steps: Steps[_Result]) -> _Result:
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: _Result = end.value
+            return result

@@ -22,16 +22,25 @@ History = Iterable[Mapping[str, object]]
 
 @dataclass(frozen=True)
 class Conversation:
-    """`whole` is all the thread that was read, which only a model needs."""
+    """`whole` is all the thread that was read, which only a model needs.
+
+    `answers` are its turns, if it is a stored one, and `subject` is the one that the user gave.
+    """
 
     question: str
     lang: Lang
     whole: Sequence[Exchange]
-    last_answer: Answer | None = None
+    answers: Sequence[Answer]
+    subject: str | None
 
     @property
     def past(self) -> Sequence[Exchange]:
         return self.whole[-REMEMBERED_TURNS:]
+
+    @property
+    def last_answer(self) -> Answer | None:
+        """The last that was more than small talk."""
+        return next((one for one in reversed(self.answers) if one.sources or one.abstained), None)
 
 
 def checked_question(question: str) -> str:

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Self, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
-from ._cancel import Cancellation, Steps, Stream
+from ._cancel import Cancellation, Steps, Stream, result_of
 from ._chat.config import model_config
 from ._conversation import (
     LONGEST_QUESTION,
@@ -25,22 +25,23 @@ from ._errors import NotFoundError, UsageError, speaking
 from ._events import AnswerEvent, Event
 from ._follow.resolve import readings
 from ._library.adding import Addition, Progress
-from ._library.places import Location, existing_path, is_under, named, to_path
+from ._library.places import Location, existing_path, is_under, named, to_path, web_url
 from ._models.catalogue import CHECKER, RERANKER
 from ._models.loader import Loader
+from ._reach import Horizon
 from ._search import LibrarySearch
 from ._settings import load_settings, parse_language
 from ._store import Store
 from ._text.language import Lang, detect
 from ._text.spelling import WORD
-from ._turn import Turn, Writing
+from ._turn import Turn
 from ._types import AddReport, Answer, Document, FollowUp, Scope, Source, Thread
+from ._web.query import Recency
 
 if TYPE_CHECKING:
     from ._chat.author import Author
     from ._verify import GivenSources
 
-_Result = TypeVar("_Result")
 _Within = Location | Iterable[Location] | None
 
 LOCAL_USER = "local"
@@ -57,12 +58,14 @@ class AskOptions(TypedDict, total=False):
     subject: str | None
     strict: bool
     lang: str | None
+    domains: Iterable[str] | None
+    recency: Recency | None
 
 
 class Engine:
-    """Answers questions from a library of documents. It may be shared between threads.
+    """Answers questions from a library of documents or the web. It may be shared between threads.
 
-    `home` is the folder of its data. `web=False` forbids the web, which this version never uses.
+    `home` is the folder of its data. `web=False` forbids the web, whatever the settings say.
     With a `model` on the server at `model_url`, answers are written and checked, not quoted.
     """
 
@@ -74,7 +77,10 @@ class Engine:
         model: str | None = None,
         model_url: str | None = None,
     ) -> None:
-        self._settings = load_settings(home, model=model, model_url=model_url)
+        self._settings = load_settings(
+            home, web=None if web else False, model=model, model_url=model_url
+        )
+        self._horizon = Horizon(self._settings)
         self._owner = LOCAL_USER
         self._reranker = Loader(RERANKER, self._settings)
         self._checker = Loader(CHECKER, self._settings)
@@ -94,13 +100,16 @@ class Engine:
     def add(
         self, *paths: Location | Iterable[Location], progress: Progress | None = None
     ) -> AddReport:
-        """Index files and folders: skip what is unchanged, replace what changed, drop what is gone.
+        """Index files, folders and URLs: skip the unchanged, replace the changed, drop the gone.
 
-        A file that cannot be read is in the report's `failed`, and does not stop the others.
+        One that cannot be read is in the report's `failed`, and does not stop the others.
         """
         with speaking(self._settings.lang):
-            roots = [existing_path(path) for group in paths for path in _several(group)]
+            locations = [location for group in paths for location in _several(group)]
+            roots = [existing_path(one) for one in locations if not web_url(one)]
             addition = Addition(self._store, self._owner, self._settings.lang, progress)
+            if urls := list(dict.fromkeys(filter(None, map(web_url, locations)))):
+                addition.add_urls(urls, partial(self._horizon.web().download, self._settings.lang))
             addition.add_paths(roots)
         return addition.report
 
@@ -156,28 +165,29 @@ class Engine:
         subject: str | None = None,
         strict: bool = False,
         lang: str | None = None,
+        domains: Iterable[str] | None = None,
+        recency: Recency | None = None,
     ) -> Stream:
         """The events of one turn; the last holds the answer. Closing them cancels the turn.
 
         The turn is stored in `thread` or in a new one, unless `history` is given. `within` limits
         it to some documents (ids, URLs, files or folders), and `subject` overrides a follow-up's.
-        `strict` holds back the sentences of a model that fail their check.
+        `strict` holds back the sentences of a model that fail their check. On the web, `domains`
+        are the only hosts to read, or with a `-` those not to, and `recency` is a page's top age.
         """
-        conversation = self._conversation(question, thread, history, lang)
-        with speaking(conversation.lang):
-            if scope not in (None, "documents", "web", "both"):
-                raise UsageError("bad_argument", name="scope", expected="documents, web, both")
-            if scope == "web":
-                raise UsageError("web_unavailable")
-            turn = self._turn(conversation, within, subject)
-        if scope == "both":
-            turn.notify("web_unavailable")
-
+        conversation = self._conversation(question, thread, history, lang, subject)
         cancellation = Cancellation()
+        with speaking(conversation.lang):
+            reach = self._horizon.reach(
+                conversation, self._library(within), scope, domains, recency
+            )
+        turn = Turn(conversation, reach, self._reranker, cancellation)
+        if scope == "both" and not reach.web:
+            turn.notify("web_unavailable")
 
         def events() -> Steps[None]:
             with speaking(conversation.lang):
-                answer = yield from turn.answer(Writing(self._author, strict, cancellation))
+                answer = yield from turn.answer(self._author, strict=strict)
                 if history is None and not cancellation.is_set:
                     answer = self._store.threads.append(self._owner, replace(answer, thread=thread))
             yield AnswerEvent(answer)
@@ -208,7 +218,7 @@ class Engine:
 
     def follow(self, question: str, history: History) -> FollowUp | None:
         """How a question leans on a history of messages, or None if it stands alone."""
-        conversation = self._conversation(question, None, history, None)
+        conversation = self._conversation(question, None, history)
         return readings(conversation.question, conversation.past, conversation.lang)[0].followup
 
     def search(
@@ -218,13 +228,23 @@ class Engine:
         history: History | None = None,
         within: _Within = None,
         limit: int = 5,
+        scope: Scope | None = "documents",
+        domains: Iterable[str] | None = None,
+        recency: Recency | None = None,
     ) -> list[Source]:
-        """The best passages, ranked as `ask` ranks them, before any abstention."""
-        conversation = self._conversation(question, None, history, None)
+        """The best passages, ranked as `ask` ranks them, before any abstention.
+
+        It gives no notice, so it only goes to the web when told to.
+        """
+        conversation = self._conversation(question, None, history)
         with speaking(conversation.lang):
             if not isinstance(limit, int) or not 1 <= limit <= _MOST_RESULTS:
                 raise UsageError("bad_argument", name="limit", expected=f"1…{_MOST_RESULTS}")
-            return _result(self._turn(conversation, within, None).search(limit))
+            reach = self._horizon.reach(
+                conversation, self._library(within), scope, domains, recency
+            )
+            turn = Turn(conversation, reach, self._reranker, Cancellation())
+            return result_of(turn.search(limit))
 
     def verify(
         self,
@@ -266,18 +286,25 @@ class Engine:
         return Author(ChatModel(config), self._checker, self._reranker, self._settings.home)
 
     def _conversation(
-        self, question: str, thread: str | None, history: History | None, lang: str | None
+        self,
+        question: str,
+        thread: str | None,
+        history: History | None,
+        lang: str | None = None,
+        subject: str | None = None,
     ) -> Conversation:
         default = self._settings.lang
         with speaking(default):
             chosen = parse_language(lang) if lang else None
         with speaking(chosen or detect(str(question)) or default):
             question = checked_question(question)
+            if subject is not None and not (isinstance(subject, str) and WORD.search(subject)):
+                raise UsageError("bad_argument", name="subject", expected="str")
             if thread is not None and history is not None:
                 raise UsageError("thread_and_history")
             earlier: Lang | None = None
             if thread is None:
-                past, last = from_messages([] if history is None else history), None
+                past, answers = from_messages([] if history is None else history), []
                 for exchange in past[-REMEMBERED_TURNS:]:
                     earlier = language_of(exchange.question, earlier, default)
             else:
@@ -285,14 +312,11 @@ class Engine:
                 count = -1 if self._author else REMEMBERED_TURNS
                 answers = self._store.threads.turns(self._owner, thread, last=count)
                 past, earlier = from_answers(answers), answers[-1].lang
-                last = next((a for a in reversed(answers) if a.sources or a.abstained), None)
-        return Conversation(question, chosen or language_of(question, earlier, default), past, last)
+        chosen = chosen or language_of(question, earlier, default)
+        return Conversation(question, chosen, past, answers, subject)
 
-    def _turn(self, conversation: Conversation, within: _Within, subject: str | None) -> Turn:
-        if subject is not None and not (isinstance(subject, str) and WORD.search(subject)):
-            raise UsageError("bad_argument", name="subject", expected="str")
-        library = LibrarySearch(self._store, self._owner, self._ids(within))
-        return Turn(conversation, library, self._reranker, subject)
+    def _library(self, within: _Within) -> LibrarySearch:
+        return LibrarySearch(self._store, self._owner, self._ids(within))
 
     def _ids(self, within: _Within) -> list[str] | None:
         if within is None:
@@ -311,12 +335,3 @@ class Engine:
 def _several(locations: Location | Iterable[Location]) -> list[Location]:
     one = isinstance(locations, str | bytes | os.PathLike) or not isinstance(locations, Iterable)
     return [locations] if one else list(locations)  # type: ignore[list-item, arg-type]
-
-
-def _result(steps: Steps[_Result]) -> _Result:
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            result: _Result = end.value
-            return result

@@ -44,6 +44,7 @@ class Passage(Excerpt):
     title: str
     url: str
     date: str | None
+    kind: Literal["document", "web"] = "document"
 
     @property
     def heading(self) -> str:

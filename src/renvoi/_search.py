@@ -95,6 +95,13 @@ class LibrarySearch:
         )
 
 
+def together(first: Candidates, second: Candidates | None) -> Candidates:
+    if second is None:
+        return first
+    passages = _interleaved([first.passages, second.passages])
+    return Candidates(passages, first.on_subject | second.on_subject)
+
+
 def _phrases(query: str, lang: Lang) -> list[tuple[str, ...]]:
     """The query's telling words, then the pairs of them that stand side by side."""
     telling = keywords(query, lang)[:_MOST_WORDS]

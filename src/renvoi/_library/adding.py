@@ -1,12 +1,16 @@
-"""Add files and given texts. Each document is one transaction, so a kill loses nothing stored."""
+"""Add files, pages and texts. Each document is one transaction, so a kill loses nothing stored."""
 
 import hashlib
 import json
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
 
-from .._errors import ReadError, explain
+from .._errors import ReadError, RenvoiError, explain
 from .._given import title_url_text
 from .._read import is_document, ocr, read
 from .._read.outline import Outline
@@ -20,10 +24,19 @@ from .places import is_under, to_path
 
 # Called with the step (`read` or `ocr`), the units done and their total.
 Progress = Callable[[str, int, int], None]
+# From a URL to a file name that gives the format, and the content.
+Download = Callable[[str], tuple[str, bytes]]
 
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "__MACOSX")
 _LONGEST_TITLE = 200
+_LOGIN = re.compile(r"//[^/]*@")
 _KEPT = Wording(" Sa version précédente reste indexée.", " Its previous version stays indexed.")
+
+
+class _Origin(NamedTuple):
+    name: str
+    url: str
+    content: Callable[[], bytes]
 
 
 class Addition:
@@ -48,7 +61,12 @@ class Addition:
         for unfinished in self._documents.unfinished_additions(self._owner):
             if any(is_under(unfinished, url) for url in urls):
                 self._documents.end_addition(self._owner, unfinished)
-        self._read_scans(files)
+        self._read_scans(_Origin(str(f), f.as_uri(), partial(content_of, f)) for f in files)
+
+    def add_urls(self, urls: list[str], download: Download) -> None:
+        for done, url in enumerate(urls, 1):
+            self._add_url(url, download)
+            self._progress("read", done, len(urls))
 
     def add_texts(self, documents: Iterable[Mapping[str, object]]) -> None:
         """Texts that share a URL are parts of one document."""
@@ -102,6 +120,25 @@ class Addition:
         for name, failure in outline.failed_attachments:
             self._fail(f"{file} › {name}", failure)
 
+    def _add_url(self, url: str, download: Download) -> None:
+        known = self._documents.stamp(self._owner, url)
+        try:
+            file_name, data = download(url)
+            outline = read(file_name, data)
+        except RenvoiError as error:
+            self._fail(_LOGIN.sub("//", url), error, _KEPT(self._lang) if known else "")
+            return
+        # A page's bytes change at each visit, with its scripts and its adverts.
+        said = json.dumps([outline.title, outline.date, outline.blocks]).encode()
+        digest = _digest(data if outline.scanned_pages else said)
+        if known and known.digest == digest:
+            self.report.unchanged.append(url)
+        else:
+            title = _title(outline.title) or _title(unquote(url.rstrip("/").rpartition("/")[2]))
+            entry = Entry(url, url, title, language_of(outline.blocks), outline.date, digest, None)
+            self._put(url, entry, outline, known)
+        self._read_scans([_Origin(url, url, lambda: data)])
+
     def _add_text(self, key: str, parts: list[tuple[str, str, str]]) -> None:
         from .._read.plain import add_text
 
@@ -142,20 +179,20 @@ class Addition:
                     self.report.removed.append(str(path))
         self._documents.delete(self._owner, gone)
 
-    def _read_scans(self, files: list[Path]) -> None:
+    def _read_scans(self, origins: Iterable[_Origin]) -> None:
         awaited = self._documents.scanned_pages(self._owner)
         if not awaited:
             return
-        stamps = ((file, self._documents.stamp(self._owner, file.as_uri())) for file in files)
-        scans = [(file, stamp) for file, stamp in stamps if stamp and stamp.id in awaited]
+        stamps = ((origin, self._documents.stamp(self._owner, origin.url)) for origin in origins)
+        scans = [(origin, stamp) for origin, stamp in stamps if stamp and stamp.id in awaited]
         total = sum(len(awaited[stamp.id]) for _, stamp in scans)
         langs = ocr.languages() if scans else []
         done = 0
-        for file, stamp in scans:
+        for origin, stamp in scans:
             try:
                 if not langs:
                     raise ReadError("needs_ocr", count=len(awaited[stamp.id]))
-                data = content_of(file)
+                data = origin.content()
                 for page in awaited[stamp.id] if _digest(data) == stamp.digest else []:
                     blocks = ocr.read_page(data, page, langs).blocks
                     excerpts = cut(blocks, language_of(blocks))
@@ -163,9 +200,9 @@ class Addition:
                     done += 1
                     self._progress("ocr", done, total)
             except ReadError as error:
-                self._fail(str(file), error)
+                self._fail(origin.name, error)
 
-    def _fail(self, name: str, error: ReadError, remark: str = "") -> None:
+    def _fail(self, name: str, error: RenvoiError, remark: str = "") -> None:
         self.report.failed.append(Failure(name, error.code, explain(error, self._lang) + remark))
 
     def _fail_to_list(self, error: OSError) -> None:

@@ -23,8 +23,14 @@ def to_path(location: Location) -> Path:
     return Path(os.path.realpath(os.path.expanduser(name)))
 
 
+def web_url(location: Location) -> str | None:
+    """The page that a location names, if it is on the web."""
+    is_url = isinstance(location, str) and re.match(r"https?://", location, re.IGNORECASE)
+    return str(location).strip().partition("#")[0] if is_url else None
+
+
 def existing_path(location: Location) -> Path:
-    if re.match(r"https?://", str(location), re.IGNORECASE):
+    if web_url(location):
         raise UsageError("web_unavailable")
     path = to_path(location)
     if not os.path.exists(path):
@@ -41,8 +47,9 @@ def named(documents: Iterable[Document], name: Location) -> list[Document]:
     root = to_path(name).as_uri()
     # A file that is a link is stored under the link's own name.
     link = (to_path(Path(name).parent) / Path(name).name).as_uri()
+    urls = (name, link, web_url(name))
     return [
         document
         for document in documents
-        if name == document.id or document.url in (name, link) or is_under(document.url, root)
+        if name == document.id or document.url in urls or is_under(document.url, root)
     ]

@@ -2,6 +2,7 @@
 
 import importlib
 from pathlib import PurePath
+from threading import Event
 
 from .._errors import ReadError
 from .._text.spelling import one_line, wordset
@@ -35,8 +36,11 @@ def is_document(name: str) -> bool:
     return suffix in _READERS or suffix in _OTHER_DOCUMENTS
 
 
-def read(name: str, data: bytes, depth: int = 0) -> Outline:
-    """Read a file, in the format that its name says; a name with no suffix is plain text."""
+def read(name: str, data: bytes, depth: int = 0, stop: Event | None = None) -> Outline:
+    """Read a file, in the format that its name says; a name with no suffix is plain text.
+
+    Another thread may set `stop` to have the reading fail soon after.
+    """
     reader = _READERS.get(PurePath(name).suffix.lower() or ".txt")
     if reader is None:
         raise ReadError("unsupported_format")
@@ -49,7 +53,7 @@ def read(name: str, data: bytes, depth: int = 0) -> Outline:
         return read(name, data, depth + 1) if is_document(name) else None
 
     module = importlib.import_module(f".{reader}", __name__)
-    outline = Outline()
+    outline = Outline(stop)
     try:
         module.read(data, outline, *[read_attachment] * (reader == "mail"))
     except ReadError:

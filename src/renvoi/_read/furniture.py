@@ -5,6 +5,7 @@ import re
 from lxml.html import HtmlElement
 
 from .._text.spelling import wordset
+from .html_tables import in_infobox
 
 INERT = wordset("title script style template")
 _NEVER_TEXT = INERT | wordset("""
@@ -16,6 +17,16 @@ _NAMES = re.compile(
     r"(?:(?:site|page|main|top|doc|mw|skip)[-_]?)?"
     r"(?:nav(?:bar|igation|header|footer)?|menu|footer|banner|breadcrumbs?|toc|toctree-wrapper"
     r"|cookies?(?:[-_]\w+)?|headerlink|editsection|sphinxsidebar|pagination|share|pied-?de-?page)",
+    re.IGNORECASE,
+)
+# What wikis, consent tools and news sites put around an article.
+_SITE_NAMES = re.compile(
+    r"navbox(?:-container)?|hatnote|ambox|bandeau-(?:container|portail)|catlinks|printfooter"
+    r"|mw-(?:references-wrap|jump-link|indicators|portlet)|reflist|references-small|sitesub"
+    r"|navigation-only|zim-footer|kiwix|(?:didomi|onetrust|tarteaucitron|axeptio|cybotcookie).*"
+    r"|(?:gdpr|rgpd|consent|cookie|newsletter|paywall)[-_]+(?:banner|bar|box|form|modal|popup|wall)"
+    r"|comments-(?:area|section)|comment-list|disqus_thread|related-(?:articles|posts)"
+    r"|social-share|share-buttons|advertisement",
     re.IGNORECASE,
 )
 # These also name content: a restaurant's menu, a policy on cookies.
@@ -55,6 +66,8 @@ def _is_furniture(element: HtmlElement, total: int) -> bool:
     if attributes.get("role") in _ROLES or _is_hidden(element):
         return True
     names = [*attributes.get("class", "").split(), attributes.get("id", "")]
+    if any(map(_SITE_NAMES.fullmatch, names)):
+        return not _has(element, "main", "h1")
     hints = [name for name in names if _NAMES.fullmatch(name)]
     if not hints or tag in ("section", "dt", *_HEADINGS):
         return False
@@ -88,6 +101,8 @@ def _has(element: HtmlElement, *tags: str) -> bool:
 def _is_menu(element: HtmlElement) -> bool:
     links = element.xpath(".//a[@href]")
     if len(links) < _MENU_LINKS or sum(map(_size, links)) < _MENU_LINK_SHARE * _size(element):
+        return False
+    if in_infobox(element):
         return False
     # Links that a sentence introduces are the rest of that sentence.
     before = element.getprevious()

@@ -9,6 +9,7 @@ from lxml.html import HtmlElement
 from .._errors import ReadError
 from .._passage import BlockKind
 from .._text.spelling import clean, one_line, wordset
+from .dates import page_date
 from .files import decode
 from .furniture import INERT, main_content
 from .html_tables import grid, has_header, holds_data
@@ -24,18 +25,13 @@ _BLOCKS = _HEADINGS | wordset("""
     thead tr ul
 """)
 _PAGE_END = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_DATE_METAS = ("article:published_time", "date", "dc.date", "dcterms.date")
 _TOO_DEEP = "boolean(." + "/*" * (MAX_MARKUP_DEPTH + 1) + ")"
 
 
 def read(data: bytes, outline: Outline) -> None:
     page = parse(decode(data))
     outline.title = page.findtext("head/title") or ""
-    for meta in page.iter("meta"):
-        name = (meta.get("property") or meta.get("name") or "").lower()
-        if name in _DATE_METAS and (date := _DATE.match(meta.get("content", ""))):
-            outline.date = date[0]
+    outline.date = page_date(page)
     add_page(page, outline)
 
 

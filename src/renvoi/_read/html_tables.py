@@ -13,14 +13,23 @@ _WIDEST_SPAN = 1000
 def holds_data(table: HtmlElement) -> bool:
     """Tables also lay pages out."""
     rows = _rows(table)
+    if in_infobox(table):
+        return any(len(row) > 1 for row in rows)
     if table.get("role") == "presentation" or len(rows) < 2 or max(map(len, rows)) < 2:
         return False
     nested = next(table.iterdescendants("table", "h1", "h2", "h3"), None)
     return nested is None or bool(has_header(table))
 
 
+def in_infobox(element: HtmlElement) -> bool:
+    """A wiki's box of labels and values, whose cells may hold lists, images and more tables."""
+    return bool(element.xpath("ancestor-or-self::*[contains(@class, 'infobox')]"))
+
+
 def has_header(table: HtmlElement) -> bool | None:
     """Whether the markup names the columns, or the rows alone; None if it does not say."""
+    if in_infobox(table):
+        return False
     first = next(row for row in _rows(table) if len(row) > 1)
     if all(cell.tag == "th" for cell in first[1:]):
         # Markdown needs a header row, which writers leave empty when they have none.

@@ -11,8 +11,9 @@ __all__ = ["Entry", "Stamp", "Store"]
 
 
 class Store:
-    def __init__(self, home: Path) -> None:
-        self._database = Database(home / "renvoi.db")
+    def __init__(self, home: Path | None) -> None:
+        """With no home, the store is in memory and lasts until it is closed."""
+        self._database = Database(home and home / "renvoi.db")
         self.documents = DocumentTable(self._database)
         self.passages = PassageIndex(self._database)
         self.threads = ThreadTable(self._database)

@@ -4,7 +4,7 @@ import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from filelock import FileLock
@@ -20,14 +20,19 @@ def new_id() -> str:
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path | None) -> None:
+        """With no path, the database is in memory."""
         self._path = path
         self._lock = threading.RLock()
         self._closed = False
         with self._translating():
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if path:
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._db = sqlite3.connect(
-                path, timeout=_WAIT_FOR_WRITER_S, isolation_level=None, check_same_thread=False
+                path or ":memory:",
+                timeout=_WAIT_FOR_WRITER_S,
+                isolation_level=None,
+                check_same_thread=False,
             )
             self._db.row_factory = sqlite3.Row
             try:
@@ -53,7 +58,7 @@ class Database:
         if self._version() == len(MIGRATIONS):
             return
         # SQLite does not wait its turn to change the journal mode.
-        with FileLock(self._path.with_suffix(".lock")):
+        with FileLock(self._path.with_suffix(".lock")) if self._path else nullcontext():
             self._db.execute("PRAGMA journal_mode = WAL")
             with self.writing() as db:
                 for migration in MIGRATIONS[self._version() :]:

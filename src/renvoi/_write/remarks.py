@@ -3,19 +3,49 @@
 from .._text.language import Wording
 
 SMALL_TALK = {
-    "greeting": Wording(
-        "Bonjour ! Posez-moi une question sur vos documents.",
-        "Hello! Ask me a question about your documents.",
-    ),
+    "greeting": Wording("Bonjour ! Posez-moi une question.", "Hello! Ask me a question."),
     "thanks": Wording("Avec plaisir !", "You're welcome!"),
     "farewell": Wording("À bientôt !", "Goodbye!"),
 }
 
-NOTHING_FOUND = Wording(
-    "Je n'ai rien trouvé dans vos documents qui réponde à cette question. Essayez d'autres mots, "
-    "dans la langue des documents, ou ajoutez un document qui en parle.",
-    "I found nothing in your documents that answers this question. Try other words, in the "
-    "documents' language, or add a document that covers it.",
+NOTHING_FOUND = {
+    "documents": Wording(
+        "Je n'ai rien trouvé dans vos documents qui réponde à cette question. Essayez d'autres "
+        "mots, dans la langue des documents, ou ajoutez un document qui en parle.",
+        "I found nothing in your documents that answers this question. Try other words, in the "
+        "documents' language, or add a document that covers it.",
+    ),
+    "web": Wording(
+        "Je n'ai rien trouvé sur le web qui réponde à cette question. Essayez d'autres mots, ou "
+        "moins de filtres.",
+        "I found nothing on the web that answers this question. Try other words, or fewer filters.",
+    ),
+    "both": Wording(
+        "Je n'ai rien trouvé, dans vos documents ni sur le web, qui réponde à cette question. "
+        "Essayez d'autres mots.",
+        "I found nothing, in your documents or on the web, that answers this question. Try other "
+        "words.",
+    ),
+}
+WIDER = {
+    "documents": Wording(
+        "Pour chercher aussi sur le web, élargissez la recherche : `--scope both`.",
+        "To search the web too, widen the scope: `--scope both`.",
+    ),
+    "web": Wording(
+        "Pour chercher aussi dans vos documents, élargissez la recherche : `--scope both`.",
+        "To search your documents too, widen the scope: `--scope both`.",
+    ),
+}
+SEARCH_INCOMPLETE = Wording(
+    "La recherche sur le web n'a pas pu être menée jusqu'au bout, et ce que j'ai pu lire ne répond "
+    "pas à cette question. Réessayez plus tard, ou avec d'autres mots.",
+    "The web search could not be completed, and what I could read does not answer this question. "
+    "Try again later, or with other words.",
+)
+NOT_SENT = Wording(
+    "Je n'ai pas envoyé cette question sur le web, car son sujet peut venir de vos documents.",
+    "I did not send this question to the web, as its subject may come from your documents.",
 )
 NO_SUBJECT = Wording(
     "Je ne sais pas de quoi vous parlez. Posez une question qui nomme son sujet.",

@@ -1,0 +1,72 @@
+"""Where a turn may look, given its options, the settings and what the library holds."""
+
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from ._conversation import Conversation
+from ._errors import UsageError
+from ._search import LibrarySearch
+from ._settings import Settings
+from ._types import Scope
+from ._web import is_on
+from ._web.privacy import public_words
+from ._web.query import Filters, Recency
+
+if TYPE_CHECKING:
+    from ._web.client import Web
+    from ._web.search import WebSearch
+
+
+@dataclass(frozen=True)
+class Reach:
+    """Where a turn looks. It `could_widen` if the other of the library and the web is there."""
+
+    scope: Scope
+    library: LibrarySearch
+    web: "WebSearch | None"
+    could_widen: bool
+
+
+class Horizon:
+    """An engine's way to the web, which is set up when a turn first needs it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._is_open = is_on(settings.values)
+        self._lock = threading.Lock()
+        self._web: Web | None = None
+
+    def web(self) -> "Web":
+        if not self._is_open:
+            raise UsageError("web_unavailable")
+        from ._web.client import Web
+
+        with self._lock:
+            self._web = self._web or Web(self._settings.values)
+        return self._web
+
+    def reach(
+        self,
+        conversation: Conversation,
+        library: LibrarySearch,
+        scope: Scope | None,
+        domains: Iterable[str] | None,
+        recency: Recency | None,
+    ) -> Reach:
+        if scope not in (None, "documents", "web", "both"):
+            raise UsageError("bad_argument", name="scope", expected="documents, web, both")
+        filters = Filters.checked(domains, recency)
+        has_library = bool(replace(library, within=None).first(1))
+        if scope is None:
+            local = has_library or library.within is not None or not self._is_open
+            scope = "documents" if local else "web"
+        if scope == "documents" or (scope == "both" and not self._is_open):
+            return Reach("documents", library, None, could_widen=self._is_open)
+        web = self.web()
+        from ._web.search import WebSearch
+
+        public = public_words(conversation, has_library)
+        search = WebSearch(web, filters, public, conversation.lang, self._settings.home)
+        return Reach(scope, library, search, could_widen=scope == "web" and has_library)

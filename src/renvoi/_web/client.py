@@ -1,0 +1,64 @@
+"""The web as an engine sees it."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from .._cancel import Cancellation, Steps, in_background, result_of
+from .._read.limits import MAX_FILE_MB
+from .._text.language import Lang
+from . import providers
+from .addresses import Guard
+from .errors import WebError
+from .fetch import Fetcher
+from .gather import Findings, Gathering, Memory
+from .pages import as_file
+from .providers.base import Hit, Values
+from .query import Query
+
+_Result = TypeVar("_Result")
+
+_DOWNLOAD_S = 120
+
+
+class Web:
+    """It may be shared between threads. Building one contacts nobody."""
+
+    def __init__(self, values: Values) -> None:
+        self._providers = providers.chosen(values)
+        self._fetcher = Fetcher(Guard(values.get("allow_hosts", "")), values.get("contact", ""))
+        self._memory = Memory()
+
+    @property
+    def recipients(self) -> str:
+        """The providers that receive a query, each with its host."""
+        return ", ".join(p.name + (p.place and f" ({p.place})") for p in self._providers)
+
+    def pages(self, query: Query, cancellation: Cancellation) -> Steps[Findings]:
+        return in_background(lambda emit: self._gathering(query, Gathering.pages), cancellation)
+
+    def hits(self, query: Query) -> list[Hit]:
+        return _wait_for(lambda: self._gathering(query, Gathering.hits))
+
+    def download(self, lang: Lang, url: str) -> tuple[str, bytes]:
+        """A page or a file for the library: a name that gives its format, and its content."""
+
+        async def download() -> tuple[str, bytes]:
+            try:
+                async with asyncio.timeout(_DOWNLOAD_S):
+                    return as_file(await self._fetcher.page(url, lang, MAX_FILE_MB))
+            except TimeoutError as error:
+                raise WebError("web_timeout", name=urlsplit(url).hostname) from error
+
+        return _wait_for(download)
+
+    async def _gathering(
+        self, query: Query, work: Callable[[Gathering], Coroutine[Any, Any, _Result]]
+    ) -> _Result:
+        return await work(Gathering(query, self._providers, self._fetcher, self._memory))
+
+
+def _wait_for(work: Callable[[], Coroutine[Any, Any, _Result]]) -> _Result:
+    """The caller's thread may be running a loop of its own."""
+    return result_of(in_background(lambda emit: work(), Cancellation()))

@@ -1,0 +1,101 @@
+"""The ways in which the web fails, each with its remedy."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from .._errors import RenvoiError, UsageError, explain
+from .._text.language import LANGUAGES, Wording
+
+_PROVIDERS = {
+    "web_offline": Wording(
+        "{name} : connexion impossible ({cause}). Vérifiez votre connexion et votre proxy, et "
+        "pour un service à vous, son adresse et qu'il est lancé.",
+        "{name}: cannot connect ({cause}). Check your connection and your proxy, and for a "
+        "service of your own, its address and that it is running.",
+    ),
+    "web_timeout": Wording(
+        "{name} n'a pas répondu à temps. Réessayez dans un instant.",
+        "{name} did not answer in time. Try again in a moment.",
+    ),
+    "web_rate_limited": Wording(
+        "{name} limite les requêtes. Réessayez {when}{advice}.",
+        "{name} is limiting requests. Try again {when}{advice}.",
+    ),
+    "web_bad_key": Wording(
+        "{name} refuse l'accès. Corrigez la clé dans {setting}.",
+        "{name} refuses access. Correct the key in {setting}.",
+    ),
+    "searxng_json_off": Wording(
+        "SearXNG refuse de répondre en JSON. Ajoutez « json » à « search.formats » dans son "
+        "settings.yml, puis relancez-le.",
+        'SearXNG refuses to answer in JSON. Add "json" to "search.formats" in its settings.yml, '
+        "then restart it.",
+    ),
+    "web_engines_blocked": Wording(
+        "Les moteurs de {name} n'ont rien rendu ({engines}) et sont sans doute bloqués. Attendez "
+        "quelques minutes, ou changez de moteurs ou de fournisseur.",
+        "The engines of {name} gave nothing ({engines}) and are probably blocked. Wait a few "
+        "minutes, or use other engines or another provider.",
+    ),
+    "web_provider_failed": Wording(
+        "{name} a mal répondu ({cause}). Vérifiez son adresse et réessayez, ou choisissez un autre "
+        "fournisseur avec RENVOI_PROVIDERS.",
+        "{name} gave a wrong reply ({cause}). Check its address and try again, or choose another "
+        "provider with RENVOI_PROVIDERS.",
+    ),
+}
+_PAGES = {
+    "url_refused": Wording(
+        "Cette adresse n'est pas lue. Donnez-en une en http ou https, sans mot de passe.",
+        "This address is not read. Give one in http or https, with no password.",
+    ),
+    "private_address": Wording(
+        "{name} est une adresse privée. Pour y lire des pages, nommez-la dans RENVOI_ALLOW_HOSTS.",
+        "{name} is a private address. To read pages there, name it in RENVOI_ALLOW_HOSTS.",
+    ),
+    "page_unavailable": Wording(
+        "{name} ne donne pas cette page ({cause}). Ouvrez-la dans un navigateur, enregistrez-la "
+        "et ajoutez ce fichier.",
+        "{name} does not give this page ({cause}). Open it in a browser, save it and add that "
+        "file.",
+    ),
+}
+
+
+class WebError(RenvoiError):
+    """A provider or a page cannot be had. `also` tells of the other providers that failed."""
+
+    _messages: ClassVar[Mapping[str, Wording]] = {
+        code: Wording(*(text + "{also}" for text in wording))
+        for code, wording in (_PROVIDERS | _PAGES).items()
+    }
+
+    def __init__(self, code: str, **details: object) -> None:
+        super().__init__(code, **{"also": ""} | details)
+
+
+class WebSettingError(UsageError):
+    """A setting of the web is wrong. Its value, which may be secret, is never shown."""
+
+    _messages: ClassVar[Mapping[str, Wording]] = {
+        "unknown_provider": Wording(
+            "Le fournisseur « {name} » est inconnu. Choisissez dans RENVOI_PROVIDERS parmi : "
+            "{known}.",
+            'The provider "{name}" is unknown. In RENVOI_PROVIDERS, choose among: {known}.',
+        ),
+        "bad_web_setting": Wording(
+            "{setting} manque ou est incorrect. Attendu : {expected}.",
+            "{setting} is missing or wrong. Expected: {expected}.",
+        ),
+        "ddgs_missing": Wording(
+            "Le fournisseur ddgs n'est pas installé. Installez « renvoi[ddgs] ».",
+            'The ddgs provider is not installed. Install "renvoi[ddgs]".',
+        ),
+    }
+
+
+def outage(failures: Sequence[WebError]) -> WebError:
+    """One error that tells of them all, under the first one's code."""
+    first, *others = failures
+    also = Wording(*("".join(f" {explain(e, lang)}" for e in others) for lang in LANGUAGES))
+    return WebError(first.code, **{**first._details, "also": also})

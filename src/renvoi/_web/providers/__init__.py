@@ -1,0 +1,47 @@
+"""Which providers receive a query."""
+
+from collections.abc import Callable
+from importlib.metadata import entry_points
+
+from ..errors import WebSettingError
+from .base import Provider, Values
+from .brave import Brave
+from .ddgs import Ddgs
+from .kiwix import Kiwix
+from .plugin import Plugin
+from .searxng import Searxng
+from .tavily import Tavily
+from .wikipedia import Wikipedia
+
+_BUILT_IN: dict[str, Callable[[Values], Provider]] = {
+    "wikipedia": Wikipedia,
+    "tavily": Tavily,
+    "searxng": Searxng,
+    "brave": Brave,
+    "ddgs": Ddgs,
+    "kiwix": Kiwix,
+}
+_SET_UP_BY = {"searxng": "searxng_url", "kiwix": "kiwix_url", "brave": "brave_key"}
+
+
+def chosen(values: Values) -> list[Provider]:
+    names = values.get("providers", "").replace(",", " ").lower().split() or _implied(values)
+    return [
+        _BUILT_IN[name](values) if name in _BUILT_IN else _plugin(name)
+        for name in dict.fromkeys(names)
+    ]
+
+
+def _implied(values: Values) -> list[str]:
+    """Whoever sets up a provider does not expect their questions to go elsewhere too."""
+    own = [name for name, setting in _SET_UP_BY.items() if setting in values]
+    return own + ["tavily"] * ("tavily_key" in values) if own else ["wikipedia", "tavily"]
+
+
+def _plugin(name: str) -> Provider:
+    installed = {entry.name.lower(): entry for entry in entry_points(group="renvoi.providers")}
+    if name not in installed:
+        raise WebSettingError(
+            "unknown_provider", name=name, known=", ".join([*_BUILT_IN, *installed])
+        )
+    return Plugin(installed[name])

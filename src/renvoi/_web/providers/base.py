@@ -1,0 +1,94 @@
+"""What a provider is, and what it gives."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from httpx2 import URL
+
+from ..._read.dates import day_of
+from ..._text.language import Wording
+from ..._text.spelling import one_line, shorten
+from ..errors import WebError, WebSettingError
+from ..fetch import Fetcher, Reply, http_url
+from ..query import Query
+
+RESULTS = 10
+
+_LONGEST_TITLE = 200
+_LONGEST_SNIPPET = 2000
+_LONGEST_URL = 2000
+_A_KEY = Wording("une clé, sans espace ni accent", "a key, with no space or accent")
+
+Values = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A result. `home` is the provider's own server, if that is where its pages are."""
+
+    url: str
+    title: str
+    snippet: str
+    date: str | None
+    home: URL | None = None
+
+
+class Provider(ABC):
+    """Built from the settings. `place` is the host that receives the query, if there is one."""
+
+    name: str
+    place = ""
+
+    @abstractmethod
+    async def search(self, query: Query, fetcher: Fetcher) -> list[Hit]:
+        """The results, best first. An outage is a `WebError`, never an empty list."""
+
+    def json_of(self, reply: Reply) -> dict[str, Any]:
+        if reply.status != 200:
+            raise self.failure(f"HTTP {reply.status}")
+        return {**json.loads(reply.body)}
+
+    def failure(self, cause: object) -> WebError:
+        return WebError("web_provider_failed", name=self.name, cause=cause)
+
+
+def hits(
+    url: object, title: object, snippet: object, date: object = None, home: URL | None = None
+) -> list[Hit]:
+    """A result made safe to show, or none if it has no usable address."""
+    address = http_url(url.strip()) if isinstance(url, str) and len(url) < _LONGEST_URL else None
+    if address is None or address.userinfo:
+        return []
+    name = shorten(one_line(str(title or "")), _LONGEST_TITLE) or address.host
+    text = shorten(one_line(str(snippet or "")), _LONGEST_SNIPPET)
+    return [Hit(str(address), name, text, day_of(str(date or "")), home)]
+
+
+def error_of(reply: Reply) -> dict[str, Any]:
+    """The object under `error`, if the reply has one."""
+    try:
+        return dict(json.loads(reply.body)["error"])
+    except (ValueError, LookupError, TypeError):
+        return {}
+
+
+def url_setting(values: Values, name: str, default: str = "") -> URL:
+    if (url := http_url(values.get(name, default))) is None:
+        setting = f"RENVOI_{name.upper()}"
+        raise WebSettingError("bad_web_setting", setting=setting, expected="http(s)://…")
+    return url
+
+
+def key_setting(values: Values, name: str) -> str:
+    key = values.get(name, "")
+    if not (key and key.isascii() and key.isprintable()):
+        raise WebSettingError("bad_web_setting", setting=f"RENVOI_{name.upper()}", expected=_A_KEY)
+    return key
+
+
+def endpoint(base: URL, path: str) -> URL:
+    """A path under a service's URL, which the operator may have given with it."""
+    return base.copy_with(path=base.path.rstrip("/").removesuffix(path) + path)
