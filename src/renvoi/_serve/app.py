@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from .._engine import Engine
-from . import native
+from . import compat, native
 from .errors import ErrorBody, refusal
 from .guard import Guard
 from .work import Jobs
@@ -40,5 +40,6 @@ def create_app(engine: Engine) -> FastAPI:
         """Answers as long as the server is up. It needs no token, and loads no model."""
         return Health(status="ok")
 
+    app.include_router(compat.router)
     app.include_router(native.router)
     return app

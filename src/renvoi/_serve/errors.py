@@ -15,16 +15,21 @@ from starlette.requests import ClientDisconnect
 
 from .._errors import NotFoundError, ReadError, RenvoiError, UsageError, explain
 from .._text.language import LANGUAGES, Lang, Wording
+from .._web.errors import WebError
 from .views import without_paths
 
 _log = logging.getLogger("renvoi")
 
+_KINDS = {NotFoundError: 404, UsageError: 400, ReadError: 400, WebError: 502, RenvoiError: 500}
 _STATUSES = {
     "bad_token": 401,
     "foreign_host": 403,
     "foreign_origin": 403,
     "no_such_route": 404,
+    "response_not_found": 404,
     "wrong_method": 405,
+    "file_changed": 409,
+    "name_taken": 409,
     "body_too_large": 413,
     "file_too_large": 413,
     "busy": 429,
@@ -38,6 +43,8 @@ _HEADERS = {
     # A browser then asks for a password, and sends it with every image and link too.
     401: {"WWW-Authenticate": 'Basic realm="Renvoi", charset="UTF-8"'},
     429: {"Retry-After": "2"},
+    # The official clients would otherwise put the question to a failing provider twice more.
+    502: {"X-Should-Retry": "false"},
 }
 
 
@@ -88,6 +95,10 @@ class RequestError(UsageError):
             "Valeur incorrecte pour « {name} ». /openapi.json donne la forme attendue.",
             'Wrong value for "{name}". /openapi.json gives the expected form.',
         ),
+        "response_not_found": Wording(
+            "La réponse « {name} » est inconnue ou oubliée. Envoyez tout l'échange dans « input ».",
+            'The response "{name}" is unknown or forgotten. Send the conversation in "input".',
+        ),
         "busy": Wording(
             "Renvoi traite déjà {limit} demandes. Réessayez dans un instant.",
             "Renvoi is already working on {limit} requests. Try again in a moment.",
@@ -127,7 +138,7 @@ def language(request: Request, otherwise: Lang | None = None) -> Lang:
 
 def failure(request: Request, cause: Exception) -> tuple[int, ErrorBody]:
     error = _known(cause)
-    usual = 404 if isinstance(error, NotFoundError) else 400 if _is_the_clients(error) else 500
+    usual = next(status for kind, status in _KINDS.items() if isinstance(error, kind))
     status = _STATUSES.get(error.code, usual)
     named = error.code in ("bad_argument", "bad_field", "missing_field")
     problem = Problem(
@@ -143,10 +154,6 @@ async def refusal(request: Request, cause: Exception) -> JSONResponse:
     status, body = failure(request, cause)
     headers = cause.headers if isinstance(cause, HTTPException) else _HEADERS.get(status)
     return JSONResponse(body.model_dump(), status, headers)
-
-
-def _is_the_clients(error: RenvoiError) -> bool:
-    return isinstance(error, UsageError | ReadError)
 
 
 def _known(cause: Exception) -> RenvoiError:

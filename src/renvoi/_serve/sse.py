@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import AsyncIterator
 from dataclasses import asdict
+from typing import Any
 
 from fastapi import Request
 from fastapi.responses import StreamingResponse
@@ -13,6 +14,9 @@ from .errors import failure
 
 # An event's name, if it has one, and its data: JSON values and dataclasses, or a line of text.
 Message = tuple[str | None, object]
+
+# For the OpenAPI document.
+WHOLE_OR_STREAMED: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}
 
 _KEEP_ALIVE_S = 10.0
 

@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from typing import TypeVar
 
+from fastapi import Request
+
 from .._engine import Engine
 from .._errors import NotFoundError
 from .._events import AnswerEvent, NoticeEvent, SourcesEvent
@@ -44,7 +46,12 @@ def shown(value: _Shown, base: str = "") -> _Shown:
             changes = {"answer": shown(value.answer, base)}
         case _:
             return value
-    return replace(value, **changes)  # type: ignore[arg-type, return-value]
+    return replace(value, **changes)  # type: ignore[type-var]
+
+
+def base_of(request: Request) -> str:
+    """The server's address, as the client wrote it."""
+    return str(request.base_url).rstrip("/")
 
 
 def without_paths(message: str) -> str:

@@ -14,6 +14,7 @@ from fastapi import Request
 
 from .._engine import AskOptions, Engine
 from .._events import Event
+from .._text.language import Lang
 from . import limits
 from .errors import RequestError
 from .views import documents_by_id, shown
@@ -28,35 +29,44 @@ def engine_of(request: Request) -> Engine:
 
 async def infer(request: Request, function: Callable[[], _Result]) -> _Result:
     """The result of a call that runs a model. The request's body must have been read."""
-    result: _Result = await _Job(request, lambda job: job.put(function())).get()
+    result: _Result = await _Job(request, lambda job: function()).get()
     return result
 
 
 async def turn(
     request: Request, question: str, base: str = "", **options: Unpack[AskOptions]
-) -> AsyncIterator[Event]:
+) -> "Events":
     """The events of a turn, fit to be shown. A wrong request raises here, before any event."""
     engine = engine_of(request)
 
-    def produce(job: _Job) -> None:
+    def produce(job: _Job) -> Event:
         if isinstance(within := options.get("within"), list):
             documents_by_id(engine, within)
         stream = engine.stream(question, **options)
         job.on_cancel(stream.close)
-        job.put(None)
+        job.put(stream.lang)
         for event in stream:
-            job.put(shown(event, base))
-
-    async def events() -> AsyncIterator[Event]:
-        while True:
-            event = await job.get()
-            yield event
             if event.kind == "answer":
-                return
+                return shown(event, base)
+            job.put(shown(event, base))
+        raise RequestError("cancelled")
 
     job = _Job(request, produce)
-    await job.get()
-    return events()
+    return Events(job, await job.get())
+
+
+class Events(AsyncIterator[Event]):
+    def __init__(self, job: "_Job", lang: Lang) -> None:
+        self.lang = lang
+        self._job = job
+        self._ended = False
+
+    async def __anext__(self) -> Event:
+        if self._ended:
+            raise StopAsyncIteration
+        event: Event = await self._job.get()
+        self._ended = event.kind == "answer"
+        return event
 
 
 class Jobs:
@@ -71,7 +81,7 @@ class Jobs:
 
 
 class _Job:
-    def __init__(self, request: Request, produce: Callable[["_Job"], None]) -> None:
+    def __init__(self, request: Request, produce: Callable[["_Job"], object]) -> None:
         self._jobs: Jobs = request.app.state.jobs
         if len(self._jobs.running) >= limits.TURNS_IN_FLIGHT:
             raise RequestError("busy", limit=limits.TURNS_IN_FLIGHT)
@@ -103,17 +113,18 @@ class _Job:
         self._results.put_nowait(RequestError("cancelled"))
         self._stop()
 
-    def _run(self, produce: Callable[["_Job"], None]) -> None:
+    def _run(self, produce: Callable[["_Job"], object]) -> None:
         try:
-            produce(self)
+            last = produce(self)
         except Exception as error:
-            self.put(error)
-        finally:
-            self._on_loop(self._end)
+            last = error
+        self._on_loop(self._end, last)
 
-    def _end(self) -> None:
+    def _end(self, last: object) -> None:
+        """The place is free before the last result is out, so the client's next request has it."""
         self._watcher.cancel()
         self._jobs.running.remove(self)
+        self._results.put_nowait(last)
 
     async def _watch(self, request: Request) -> None:
         while (await request.receive())["type"] != "http.disconnect":

@@ -1,0 +1,242 @@
+"""The Responses API: OpenAI's, and Perplexity's, which lists its sources in another way."""
+
+import secrets
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import asdict
+from itertools import count
+from typing import Annotated, Any
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, BeforeValidator, Field
+
+from ..._conversation import REMEMBERED_TURNS
+from .. import sse
+from ..errors import RequestError, failure
+from .asking import (
+    LONGEST_PAST,
+    MOST_MESSAGES,
+    Asking,
+    Filters,
+    Message,
+    Search,
+    is_perplexitys,
+    reply_to,
+)
+from .reply import Reply, result
+
+_Json = dict[str, Any]
+
+_KEPT_RESPONSES = 200
+# Clients expect the fields, and Renvoi counts no tokens.
+_USAGE = {
+    **dict.fromkeys(("input_tokens", "output_tokens", "total_tokens"), 0),
+    "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
+    "output_tokens_details": {"reasoning_tokens": 0},
+}
+# Perplexity's client has no type for these.
+_OPENAI_EVENTS = ("content_part.", "output_text.annotation.")
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    # The conversation up to each of the last responses, by id. It is never written to disk.
+    app.state.conversations = {}
+    yield
+
+
+router = APIRouter(lifespan=_lifespan)
+
+
+class ToolFilters(Filters):
+    allowed_domains: list[str] | None = None
+
+
+class Tool(BaseModel):
+    """Only a web search is heeded."""
+
+    type: str = ""
+    filters: ToolFilters | None = None
+
+
+def _as_messages(given: object) -> object:
+    return [Message.of("user", given)] if isinstance(given, str) else given
+
+
+class ResponseRequest(Asking):
+    """Any other field is ignored."""
+
+    input: Annotated[
+        list[Message],
+        Field(min_length=1, max_length=MOST_MESSAGES),
+        BeforeValidator(_as_messages, str | list[Message]),
+    ]
+    instructions: str | None = None
+    previous_response_id: str | None = None
+    store: bool | None = None
+    tools: Annotated[list[Tool], Field(max_length=MOST_MESSAGES)] | None = None
+    preset: str | None = None
+
+
+@router.post("/v1/agent", include_in_schema=False)
+@router.post("/v1/responses", responses=sse.WHOLE_OR_STREAMED)
+async def responses(request: Request, body: ResponseRequest) -> Response:
+    """Answer the last user message of `input`, which may go on from `previous_response_id`."""
+    conversations: dict[str, list[Message]] = request.app.state.conversations
+    previous = body.previous_response_id
+    if previous and previous not in conversations:
+        raise RequestError("response_not_found", name=previous)
+    system = [Message.of("system", body.instructions)] if body.instructions else []
+    messages = [*system, *conversations.get(previous or "", []), *body.input]
+    reply = await reply_to(request, body, messages, _search(body.tools or []))
+
+    def keep(name: str) -> None:
+        if body.store is not False:
+            conversations[name] = _recent([*messages, Message.of("assistant", reply.text)])
+        while len(conversations) > _KEPT_RESPONSES:
+            del conversations[next(iter(conversations))]
+
+    events = _Response(reply, previous, bool(body.preset) or is_perplexitys(request)).events(keep)
+    if body.stream:
+        return sse.event_stream(request, _numbered(request, events))
+    return JSONResponse([event async for event in events][-1]["response"])
+
+
+def _recent(messages: list[Message]) -> list[Message]:
+    said = [one for one in messages if one.role in ("user", "assistant")][-2 * REMEMBERED_TURNS :]
+    return [Message.of(one.role, one.text[:LONGEST_PAST]) for one in said]
+
+
+def _search(tools: list[Tool]) -> Search:
+    tool = next((tool for tool in tools if tool.type.startswith("web_search")), None)
+    filters = (tool and tool.filters) or ToolFilters()
+    domains = [*(filters.allowed_domains or []), *(filters.search_domain_filter or [])]
+    return Search(True if tool else None, domains, filters.search_recency_filter)
+
+
+async def _numbered(request: Request, events: AsyncIterator[_Json]) -> AsyncIterator[sse.Message]:
+    numbers = count()
+    try:
+        async for event in events:
+            yield event["type"], event | {"sequence_number": next(numbers)}
+    except Exception as error:
+        # The event's own fields are flat, but OpenAI's client raises only on an `error` key.
+        body = failure(request, error)[1].model_dump()
+        yield "error", body["error"] | body | {"type": "error", "sequence_number": next(numbers)}
+
+
+class _Response:
+    """Its output is a search, if there was one, then a message."""
+
+    def __init__(self, reply: Reply, previous: str | None, for_perplexity: bool) -> None:
+        self._reply = reply
+        self._previous = previous
+        self._for_perplexity = for_perplexity
+        self._key = secrets.token_hex(12)
+        self._output: list[_Json] = []
+
+    async def events(self, keep: Callable[[str], None]) -> AsyncIterator[_Json]:
+        async for event in self._all_events(keep):
+            if not (self._for_perplexity and event["type"].startswith(_OPENAI_EVENTS)):
+                yield event | {"type": f"response.{event['type']}"}
+
+    async def _all_events(self, keep: Callable[[str], None]) -> AsyncIterator[_Json]:
+        yield self._state("created", "in_progress")
+        yield self._state("in_progress", "in_progress")
+        writing = False
+        async for piece in self._reply.pieces():
+            steps: list[_Json] = []
+            if not piece:
+                steps += self._search_begins()
+            elif not writing:
+                steps += self._search_ends()
+                steps += self._message_begins()
+                writing = True
+            if piece:
+                steps.append(self._of_text("output_text.delta", delta=piece, logprobs=[]))
+            for event in steps:
+                yield event
+        for event in self._message_ends():
+            yield event
+        keep(f"resp_{self._key}")
+        yield self._state("completed", "completed")
+
+    def _search_begins(self) -> Iterator[_Json]:
+        if not self._for_perplexity:
+            yield self._added(self._search_call("in_progress"))
+            yield self._of_search("in_progress")
+            yield self._of_search("searching")
+
+    def _search_ends(self) -> Iterator[_Json]:
+        if not self._reply.searches:
+            return
+        if self._for_perplexity:
+            results = [result(source) | {"id": source.number} for source in self._reply.sources]
+            item = {"type": "search_results", "queries": [self._reply.query], "results": results}
+            yield {"type": "reasoning.search_results", "results": results}
+            yield self._added(item)
+            yield self._done(item)
+        else:
+            yield self._of_search("completed")
+            yield self._done(self._search_call("completed"))
+
+    def _message_begins(self) -> Iterator[_Json]:
+        yield self._added(self._message("in_progress", []))
+        yield self._of_text("content_part.added", part=_part("", []))
+
+    def _message_ends(self) -> Iterator[_Json]:
+        notes = [{"type": "url_citation", **asdict(link)} for link in self._reply.links]
+        part = _part(self._reply.text, notes)
+        for n, note in enumerate(notes):
+            yield self._of_text("output_text.annotation.added", annotation=note, annotation_index=n)
+        yield self._of_text("output_text.done", text=self._reply.text, logprobs=[])
+        yield self._of_text("content_part.done", part=part)
+        yield self._done(self._message("completed", [part]))
+
+    def _state(self, kind: str, status: str) -> _Json:
+        response = {
+            "id": f"resp_{self._key}",
+            "object": "response",
+            "created_at": self._reply.created,
+            "model": self._reply.model,
+            "status": status,
+            "error": None,
+            "incomplete_details": None,
+            "previous_response_id": self._previous,
+            "output": list(self._output),
+            "tools": [],
+            "tool_choice": "auto",
+            "parallel_tool_calls": False,
+            "usage": _USAGE if status == "completed" else None,
+        }
+        return {"type": kind, "response": response}
+
+    def _search_call(self, status: str) -> _Json:
+        query = self._reply.query
+        sources = [{"type": "url", "url": source.url} for source in self._reply.sources]
+        action = {"type": "search", "query": query, "queries": [query], "sources": sources}
+        name = f"ws_{self._key}"
+        return {"type": "web_search_call", "id": name, "status": status, "action": action}
+
+    def _message(self, status: str, content: list[_Json]) -> _Json:
+        item = {"type": "message", "id": f"msg_{self._key}", "role": "assistant"}
+        return {**item, "status": status, "content": content}
+
+    def _added(self, item: _Json) -> _Json:
+        return {"type": "output_item.added", "output_index": len(self._output), "item": item}
+
+    def _done(self, item: _Json) -> _Json:
+        self._output.append(item)
+        return {"type": "output_item.done", "output_index": len(self._output) - 1, "item": item}
+
+    def _of_search(self, step: str) -> _Json:
+        return {"type": f"web_search_call.{step}", "output_index": 0, "item_id": f"ws_{self._key}"}
+
+    def _of_text(self, kind: str, **fields: object) -> _Json:
+        place = {"item_id": f"msg_{self._key}", "output_index": len(self._output)}
+        return {"type": kind, **place, "content_index": 0, **fields}
+
+
+def _part(text: str, annotations: list[_Json]) -> _Json:
+    return {"type": "output_text", "text": text, "annotations": annotations, "logprobs": []}
