@@ -41,6 +41,7 @@ _HELD = Wording(
 _QUOTES_INSTEAD = Wording(
     " Des citations exactes tiennent lieu de réponse.", " Exact quotes stand in for the answer."
 )
+_SAME_AGAIN = Wording(" La réponse précédente est reprise.", " The last answer is given again.")
 _INCOMPLETE = Wording(" La réponse est incomplète.", " The answer is incomplete.")
 
 
@@ -91,7 +92,8 @@ class Author:
                 manuscript = Manuscript()
                 yield StepEvent("write")
             yield from manuscript.append(quotes())
-        ending = _QUOTES_INSTEAD(lang) * falls_back
+        instead = _SAME_AGAIN if brief.task == "rework" else _QUOTES_INSTEAD
+        ending = instead(lang) * falls_back
         if fault:
             notices.append(Notice(fault.code, explain(fault, lang) + (ending or _INCOMPLETE(lang))))
         if n := proofs.held:

@@ -11,7 +11,7 @@ from .._follow.topic import Exchange
 from .._passage import SECTION_SEPARATOR
 from .._text.language import Lang, Wording, detect
 from .._text.markers import defuse_markers, strip_markers
-from .._text.spelling import clean, one_line, shorten
+from .._text.spelling import clean, one_line, shorten, words
 from .._text.splitter import split
 from .._types import Source
 
@@ -105,6 +105,17 @@ def _recalled(answer: str) -> str:
 def without_controls(text: str) -> str:
     """A space takes their place, so that what is left cannot join into another."""
     return _CONTROL.sub(" ", text)
+
+
+def is_echo(text: str, brief: Brief) -> bool:
+    """Whether a piece of the reply only repeats the question or our own words."""
+    said = " ".join(words(strip_markers(text)))
+    ours = (brief.system, _TASKS[brief.task](brief.lang, request="", last=""))
+    openings = (brief.reminder, _SOURCES(brief.lang, today=""), ours[1].partition(". ")[2])
+    starts = (" ".join(words(one.partition(":")[0])) for one in openings)
+    if said == " ".join(words(brief.question)) or said.startswith(tuple(filter(None, starts))):
+        return True
+    return said.count(" ") >= 2 and any(said in " ".join(words(one)) for one in ours)
 
 
 def entry(source: Source) -> str:

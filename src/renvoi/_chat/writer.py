@@ -13,7 +13,7 @@ from .faults import ChatError
 from .link import Link
 from .loops import Repeats
 from .model import ChatModel
-from .prompt import Brief
+from .prompt import Brief, is_echo
 from .proofs import Proofs
 from .reasoning import Unreasoned
 from .tidy import is_finished
@@ -93,6 +93,7 @@ class Writer:
         for piece in pieces:
             before, self._position = self._text[self._position : piece.start], piece.end
             is_kept = piece.kind != "aside" and self._repeats.is_new(piece)
+            is_kept = is_kept and not is_echo(piece.text, self._brief)
             self._queue.put_nowait((self.proofs, before, piece, is_kept))
 
     async def _check(self) -> None:
