@@ -40,7 +40,8 @@ def test_the_models_name_chooses_where_to_search(served, site):
         )
 
     assert {"renvoi-web", "renvoi-both"} < {model.id for model in served.openai.models.list()}
-    assert ask("renvoi").citations == ask("renvoi-web", disable_search=True).citations == []
+    assert "modèle `renvoi-both`" in ask("renvoi").choices[0].message.content
+    assert ask("renvoi-web", disable_search=True).citations == []
     assert site.asked == []
     completion = ask("renvoi-web")
     assert completion.search_results[0].source == "web"

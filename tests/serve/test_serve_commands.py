@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import httpx2
 import pytest
@@ -26,19 +27,28 @@ def library(engine, tmp_path):
     return engine
 
 
+@contextmanager
+def started(*arguments):
+    with subprocess.Popen(
+        [sys.executable, "-m", "renvoi", *arguments],
+        env={**os.environ, "RENVOI_TOKEN": TOKEN},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        # A shell that runs the tests in the background has them ignore the signal.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
 def test_serve_logs_nothing_private_and_ctrl_c_stops_it_in_mid_turn(library):
     with ScriptedModel(["Le président", STALL]) as model:
         flags = ["--port", "0", "--model", "scripted", "--model-url", model.url]
-        process = subprocess.Popen(
-            [sys.executable, "-m", "renvoi", "serve", *flags],
-            env={**os.environ, "RENVOI_TOKEN": TOKEN},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            # A shell that runs the tests in the background has them ignore the signal.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
-        try:
+        with started("serve", *flags) as process:
             url = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
             httpx2.get(f"{url}/health?q=Haiti")
             chat, options = (
@@ -51,8 +61,6 @@ def test_serve_logs_nothing_private_and_ctrl_c_stops_it_in_mid_turn(library):
                 process.send_signal(signal.SIGINT)
                 assert b'"code": "cancelled"' in response.read()
             log, _ = process.communicate(timeout=PATIENCE_S)
-        finally:
-            process.kill()
     assert process.returncode == 130
     assert not re.search(f"Ha[iï]ti|{TOKEN}|Traceback", log)
 
@@ -75,6 +83,14 @@ def test_a_missing_extra_is_explained(capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     assert main(["mcp"]) == 1
     assert "renvoi[mcp]" in capsys.readouterr().err
+
+
+def test_ctrl_c_stops_mcp_while_it_waits_for_its_client():
+    with started("mcp") as process:
+        print('{"jsonrpc": "2.0", "id": 1, "method": "ping"}', file=process.stdin, flush=True)
+        assert '"jsonrpc"' in process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(PATIENCE_S) == -signal.SIGINT
 
 
 def test_the_mcp_client_asks_searches_and_verifies(library):

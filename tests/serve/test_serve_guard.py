@@ -141,6 +141,8 @@ def test_a_body_at_the_limit_is_read(client):
         pytest.param(b"[" * 100_000, "bad_body", None, id="nested"),
         (b"{}", "missing_field", "messages"),
         (b'{"messages": []}', "bad_field", "messages"),
+        (b'{"messages": [{"content": [%s{}]}]}' % (b"{}," * 50), "bad_field", "messages.0.content"),
+        pytest.param(b'{"messages": [%s{}]}' % (b"{}," * 2000), "bad_field", "messages", id="long"),
         (b'{"messages": [{"role": "user", "content": 1}]}', "bad_field", "messages.0.content"),
         (b'{"messages": [{"role": "system", "content": "a"}]}', "empty_question", None),
         (b'{"messages": [{"role": "user", "content": "\\ud800"}]}', "empty_question", None),

@@ -1,6 +1,7 @@
 """`renvoi serve` and `renvoi mcp`."""
 
 import errno
+import signal
 import socket
 import sys
 from collections.abc import Mapping
@@ -67,7 +68,7 @@ def serve(engine: Engine, host: str, port: int, lang: Lang) -> int:
         listener = _listen(host, port)
     with listener:
         server = Server(engine)
-        name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host or "0.0.0.0", host)
         url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
         print(_LISTENING(lang, url=url), file=sys.stderr)
         if token:
@@ -82,6 +83,8 @@ def mcp(engine: Engine, lang: Lang) -> int:
             raise ServeError("mcp_missing")
     from .._mcp import create_server
 
+    # The thread that waits on standard input would hold up a KeyboardInterrupt.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     create_server(engine).run()
     return 0
 

@@ -1,8 +1,16 @@
 """What clients may ask of the server."""
 
+from typing import Annotated, TypeVar
+
+from pydantic import Field
+
 from .._read.limits import MAX_FILE_MB
 
 BODY_MB = 8
 UPLOAD_MB = MAX_FILE_MB
 UPLOAD_PATH = "/api/documents"
 TURNS_IN_FLIGHT = 4
+
+_Item = TypeVar("_Item")
+# A list in a request. Bodies are validated on the event loop, where a million errors take a minute.
+Several = Annotated[list[_Item], Field(max_length=2000, fail_fast=True)]

@@ -15,13 +15,12 @@ from ..._web import is_on
 from ..._web.query import Recency
 from ..._write.compose import remark
 from ..errors import language
+from ..limits import Several
 from ..views import base_of
 from ..work import engine_of, turn
 from . import chores
 from .reply import Reply
 from .text import as_said
-
-MOST_MESSAGES = 2000
 
 _MODEL = "renvoi"
 _CHORES_MODEL = "renvoi-tasks"
@@ -50,7 +49,7 @@ class Message(BaseModel):
 
     role: str = ""
     content: Annotated[
-        list[Part], Field(max_length=100), BeforeValidator(_as_parts, str | list[Part] | None)
+        Several[Part], Field(max_length=50), BeforeValidator(_as_parts, str | list[Part] | None)
     ] = []
 
     @classmethod
@@ -65,7 +64,7 @@ class Message(BaseModel):
 class Filters(BaseModel):
     """They bear on the web. A domain that starts with `-` is left out."""
 
-    search_domain_filter: list[str] | None = None
+    search_domain_filter: Several[str] | None = None
     search_recency_filter: Recency | None = None
 
 

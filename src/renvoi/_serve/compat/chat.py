@@ -10,7 +10,8 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from .. import sse
-from .asking import MOST_MESSAGES, Asking, Filters, Message, Search, is_perplexitys, reply_to
+from ..limits import Several
+from .asking import Asking, Filters, Message, Search, is_perplexitys, reply_to
 from .reply import Reply, result
 
 router = APIRouter()
@@ -30,7 +31,7 @@ class StreamOptions(BaseModel):
 class ChatRequest(Filters, Asking):
     """Any other field is ignored."""
 
-    messages: list[Message] = Field(min_length=1, max_length=MOST_MESSAGES)
+    messages: Several[Message] = Field(min_length=1)
     stream_options: StreamOptions | None = None
     stream_mode: str | None = None
     disable_search: bool | None = None

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from ..._events import Event
 from ..._text.language import Lang
 from ..._types import Notice, Source
-from ..._views.labels import marked
-from .text import Link, distinct, ending, withdrawal
+from .text import Link, distinct, ending, withdrawal, written
 
 
 @dataclass
@@ -45,7 +44,7 @@ class Reply:
             case "sources":
                 self.sources = distinct(event.sources)
             case "verdict":
-                return event.before + marked(event.sentence, self.lang)
+                return event.before + written(event.sentence, self.lang)
             case "answer":
                 notices = [*event.answer.notices, *self.notices]
                 piece, self.links = ending(self.text, event.answer, self.sources, notices)

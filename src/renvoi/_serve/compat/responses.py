@@ -14,16 +14,8 @@ from pydantic import BaseModel, BeforeValidator, Field
 from ..._conversation import REMEMBERED_TURNS
 from .. import sse
 from ..errors import RequestError, failure
-from .asking import (
-    LONGEST_PAST,
-    MOST_MESSAGES,
-    Asking,
-    Filters,
-    Message,
-    Search,
-    is_perplexitys,
-    reply_to,
-)
+from ..limits import Several
+from .asking import LONGEST_PAST, Asking, Filters, Message, Search, is_perplexitys, reply_to
 from .reply import Reply, result
 
 _Json = dict[str, Any]
@@ -50,7 +42,7 @@ router = APIRouter(lifespan=_lifespan)
 
 
 class ToolFilters(Filters):
-    allowed_domains: list[str] | None = None
+    allowed_domains: Several[str] | None = None
 
 
 class Tool(BaseModel):
@@ -68,14 +60,12 @@ class ResponseRequest(Asking):
     """Any other field is ignored."""
 
     input: Annotated[
-        list[Message],
-        Field(min_length=1, max_length=MOST_MESSAGES),
-        BeforeValidator(_as_messages, str | list[Message]),
+        Several[Message], Field(min_length=1), BeforeValidator(_as_messages, str | list[Message])
     ]
     instructions: str | None = None
     previous_response_id: str | None = None
     store: bool | None = None
-    tools: Annotated[list[Tool], Field(max_length=MOST_MESSAGES)] | None = None
+    tools: Several[Tool] | None = None
     preset: str | None = None
 
 

@@ -11,8 +11,8 @@ from ..._text.language import LANGUAGES, Lang, Wording
 from ..._text.markdown import inline
 from ..._text.markers import find_markers
 from ..._text.splitter import split
-from ..._types import Answer, Notice, Scope, Source
-from ..._views.labels import describe, is_quoted, label
+from ..._types import Answer, Notice, Scope, Sentence, Source
+from ..._views.labels import describe, is_quoted, label, marked
 
 # Longer than the rule that a model would write.
 _RULE = "\n\n----------\n\n"
@@ -30,6 +30,7 @@ _SCOPES: dict[Scope, Wording] = {
 _SOURCES = Wording("**Sources** ({scope})", "**Sources** ({scope})")
 _QUOTES = Wording("**Sources** ({scope}, citations exactes)", "**Sources** ({scope}, exact quotes)")
 _NO_SOURCE = Wording("**Aucune source**", "**No source**")
+_WIDER = Wording("modèle `renvoi-both`", "model `renvoi-both`")
 _NOT_CITED = Wording(" (non citée)", " (not cited)")
 
 
@@ -41,6 +42,13 @@ class Link:
     title: str
     start_index: int
     end_index: int
+
+
+def written(sentence: Sentence, lang: Lang) -> str:
+    """An abstention offers a wider scope, which these clients choose by the model's name."""
+    if sentence.verdict == "unchecked":
+        return sentence.text.replace("`--scope both`", _WIDER(lang))
+    return marked(sentence, lang)
 
 
 def withdrawal(lang: Lang) -> str:
