@@ -68,7 +68,7 @@ def test_the_library_commands(lighthouse, folder):
     (folder / "vide.txt").touch()
     run = renvoi("add", folder, status=1)
     assert "vide.txt : Le fichier est vide" in run.stderr
-    assert run.stdout == "Fichiers : 1 ajouté, 1 en échec.\n"
+    assert run.stdout == "Documents : 1 ajouté, 1 en échec.\n"
     assert "67 m" in renvoi("search", "hauteur", "--limit", 1).stdout
     [document] = records("list")
     renvoi("remove", document["id"])

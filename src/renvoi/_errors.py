@@ -94,8 +94,8 @@ _MESSAGES = {
         "question.",
     ),
     "empty_text": Wording(
-        "Il n'y a rien à vérifier. Donnez un texte, dans un fichier ou sur l'entrée standard.",
-        "There is nothing to verify. Give a text, in a file or on standard input.",
+        "Il n'y a rien à vérifier. Donnez le texte d'une réponse.",
+        "There is nothing to verify. Give the text of an answer.",
     ),
     "text_too_long": Wording(
         "Le texte dépasse {limit} caractères. Vérifiez-le en plusieurs fois.",
@@ -138,8 +138,10 @@ _MESSAGES = {
         "The settings file {path} is wrong ({cause}). Fix it or delete it.",
     ),
     "web_unavailable": Wording(
-        "Renvoi n'a pas accès au web ici. Enregistrez la page dans un fichier et ajoutez-le.",
-        "Renvoi has no access to the web here. Save the page to a file and add that.",
+        "Renvoi n'a pas accès au web ici. Retirez le réglage RENVOI_WEB=off s'il y est, ou "
+        "enregistrez la page dans un fichier.",
+        "Renvoi has no access to the web here. Unset RENVOI_WEB=off if it is set, or save the page "
+        "to a file.",
     ),
     "model_without_url": Wording(
         "Un modèle est nommé, mais pas son serveur. Ajoutez --model-url ou RENVOI_MODEL_URL : "

@@ -5,6 +5,9 @@ from typing import Literal
 
 from ._types import Answer, FollowUp, Notice, Sentence, Source
 
+# These notices are sent before anything leaves the machine, and the others at the end.
+EARLY_NOTICES = ("model_hosted", "web_providers")
+
 
 @dataclass(frozen=True)
 class StepEvent:

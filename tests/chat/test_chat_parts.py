@@ -70,7 +70,7 @@ def test_no_control_string_is_left_or_made(text):
     )
 )
 def test_a_reply_can_hold_no_link_image_or_tag(reply):
-    proofs = Proofs(lambda: Checker(Shelf([], WordScorer()), None, "fr"), strict=False)
+    proofs = Proofs(lambda: Checker(Shelf([], WordScorer()), None, "fr"), "fr", strict=False)
     position = 0
     for piece in split(reply):
         sentence = None if piece.kind == "aside" else proofs.check(piece)

@@ -89,6 +89,11 @@ def test_without_the_checker_nothing_is_supported(writing, server, tmp_path, mon
     assert codes(strict) == codes(loose) == ["checker_unavailable"]
 
 
+def test_a_heading_is_checked_only_if_it_claims_something(writing, server):
+    server.says(f"## Points clés\n\n{TRUE}\n\n## Jean Exemple élu en 1987")
+    assert verdicts(writing.ask(PRESIDENT)) == ["unchecked", "supported", "contradicted"]
+
+
 def test_a_model_that_finds_no_answer_abstains(writing, server):
     server.says("Les sources ne précisent pas son âge.")
     assert writing.ask(PRESIDENT).abstained

@@ -68,7 +68,7 @@ class Author:
             yield from (manuscript := Manuscript()).append(quotes())
             return Written(manuscript, missing)
 
-        new_proofs = partial(Proofs, partial(self._new_checker, brief), strict=strict)
+        new_proofs = partial(Proofs, partial(self._new_checker, brief), lang, strict=strict)
         writer = Writer(self.model, brief, new_proofs, drafts=not strict)
 
         async def work(emit: Emit) -> None:

@@ -1,25 +1,31 @@
 """Check the pieces of a reply, and lay out those that are kept."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
 from .._check.checker import Checker
+from .._check.reasons import NO_CLAIM
 from .._events import Event
+from .._text.language import Lang
 from .._text.splitter import Piece
 from .._types import FAILED, Notice, Sentence
 from .._write.manuscript import Manuscript
 from .tidy import closed_block, inert, is_fenced, with_plain_markers
 
+_LONGEST_LABEL = 5
+
 
 class Proofs:
     """In `strict` mode, the sentences that fail are `held` back, and no draft is shown."""
 
-    def __init__(self, new_checker: Callable[[], Checker], *, strict: bool) -> None:
+    def __init__(self, new_checker: Callable[[], Checker], lang: Lang, *, strict: bool) -> None:
         self.manuscript = Manuscript()
         self.notices: list[Notice] = []
         self.held = 0
         self._new_checker = new_checker
+        self._lang = lang
         self._strict = strict
         self._gap = ""
         self._after_listing = False
@@ -33,6 +39,8 @@ class Proofs:
         text = closed_block(piece.text) if is_fenced(piece) else with_plain_markers(piece.text)
         if not text:
             return None
+        if piece.kind == "heading" and _is_label(text):
+            return Sentence(inert(text, in_table=True), 0, 0, "unchecked", NO_CLAIM(self._lang), [])
         checked = self.checker.check(replace(piece, text=text), len(self.manuscript.sentences) + 1)
         if self._strict and checked.verdict in FAILED:
             self.held += 1
@@ -55,6 +63,12 @@ class Proofs:
             yield from self.manuscript.write(gap, sentence)
         else:
             yield self.manuscript.settle(gap, sentence, piece.end)
+
+
+def _is_label(heading: str) -> bool:
+    """A heading that is longer, or holds a figure or a marker, is checked as a sentence."""
+    cells = heading.split("|")
+    return not re.search(r"\d", heading) and all(len(c.split()) <= _LONGEST_LABEL for c in cells)
 
 
 def _joined(left_over: str, gap: str) -> str:

@@ -8,8 +8,8 @@ from .._text.language import Lang, Wording
 
 _HELP = {
     "renvoi": Wording(
-        "Répond à vos questions à partir de vos documents, en citant ses sources.",
-        "Answers your questions from your documents, and cites its sources.",
+        "Répond à vos questions à partir de vos documents ou du web, en citant ses sources.",
+        "Answers your questions from your documents or the web, and cites its sources.",
     ),
     "example": Wording(
         'Exemple : renvoi ask "Qu\'est-ce que Debian ?" "Qui a créé ce projet ?" --in manuels/',
@@ -17,7 +17,7 @@ _HELP = {
     ),
     "ask": Wording("poser une question, puis ses relances", "ask a question, then follow-ups"),
     "chat": Wording("converser dans le terminal", "hold a conversation in the terminal"),
-    "add": Wording("indexer des fichiers ou des dossiers", "index files or folders"),
+    "add": Wording("indexer des fichiers, des dossiers ou des URL", "index files, folders or URLs"),
     "remove": Wording("retirer des documents de l'index", "drop documents from the index"),
     "list": Wording("lister les documents", "list the documents"),
     "search": Wording("montrer les meilleurs passages", "show the best passages"),
@@ -49,6 +49,13 @@ _HELP = {
     ),
     "--thread": Wording("poursuivre cette conversation", "go on with this thread"),
     "--scope": Wording("où chercher", "where to search"),
+    "--domain": Wording(
+        "sur le web, ne lire que ce domaine ; --domain=-NOM l'exclut (répétable)",
+        "on the web, read only this domain; --domain=-NAME leaves it out (repeatable)",
+    ),
+    "--recency": Wording(
+        "sur le web, l'âge maximal des pages", "on the web, how old a page may be"
+    ),
     "--subject": Wording("le sujet de la dernière question", "the subject of the last question"),
     "--lang": Wording("la langue de la réponse", "the language of the answer"),
     "--limit": Wording("le nombre de passages (5)", "how many passages (5)"),
@@ -73,6 +80,8 @@ def parser(lang: Lang) -> ArgumentParser:
         "--in": {"dest": "paths", "action": "append", "metavar": "PATH"},
         "--thread": {"metavar": "ID"},
         "--scope": {"choices": ("documents", "web", "both")},
+        "--domain": {"dest": "domains", "action": "append", "metavar": "NAME"},
+        "--recency": {"choices": ("hour", "day", "week", "month", "year")},
         "--subject": {},
         "--lang": {"choices": ("fr", "en")},
         "--limit": {"type": int, "default": 5, "metavar": "N"},
@@ -86,7 +95,8 @@ def parser(lang: Lang) -> ArgumentParser:
     strict = partial(ArgumentParser, allow_abbrev=False)
     root = strict(prog="renvoi", description=text["renvoi"], epilog=text["example"])
     root.add_argument("--version", action="version", version=f"renvoi {version('renvoi')}")
-    root.set_defaults(json=False, paths=None, scope=None, lang=None, model=None, model_url=None)
+    absent = "paths", "scope", "domains", "recency", "lang", "model", "model_url"
+    root.set_defaults(json=False, **dict.fromkeys(absent))
     groups = {"": root.add_subparsers(dest="command", required=True, metavar="COMMAND")}
 
     def command(name: str, *flags: str) -> ArgumentParser:
@@ -100,16 +110,17 @@ def parser(lang: Lang) -> ArgumentParser:
         return added
 
     model = "--model", "--model-url"
-    asking = "--in", "--thread", "--scope", *model, "--strict", "--lang", "--json"
+    where = "--in", "--scope", "--domain", "--recency"
+    asking = *where, "--thread", *model, "--strict", "--lang", "--json"
     command("ask", *asking, "--subject").add_argument("questions", nargs="+", metavar="QUESTION")
     command("chat", *asking)
-    command("add", "--json").add_argument("targets", nargs="+", metavar="PATH")
+    command("add", "--json").add_argument("targets", nargs="+", metavar="PATH_OR_URL")
     command("remove", "--json").add_argument("targets", nargs="+", metavar="ID_OR_PATH")
     command("list", "--json")
-    command("search", "--in", "--limit", "--json").add_argument("words", nargs="+", metavar="QUERY")
+    command("search", *where, "--limit", "--json").add_argument("words", nargs="+", metavar="QUERY")
     groups["threads"] = command("threads", "--json").add_subparsers(dest="action", metavar="ACTION")
     command("threads list", "--json")
-    resume = "resume", "--in", *model, "--strict"
+    resume = "resume", *where, *model, "--strict"
     for name, *flags in (("show", "--json"), resume, ("delete",), ("export",)):
         command(f"threads {name}", *flags).add_argument("thread", metavar="ID")
     verify = command("verify", "--in", "--strict", "--lang", "--json")

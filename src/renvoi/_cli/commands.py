@@ -95,12 +95,20 @@ class _Commands:
             self.screen.aside(_NO_DOCUMENT(self.lang))
 
     def search(self) -> None:
-        query, limit = " ".join(self.arguments.words), self.arguments.limit
-        sources = self.engine.search(query, within=self._within(), limit=limit)
+        arguments = self.arguments
+        sources = self.engine.search(
+            " ".join(arguments.words),
+            within=self._within(),
+            limit=arguments.limit,
+            scope=arguments.scope or "documents",
+            domains=arguments.domains,
+            recency=arguments.recency,
+        )
         for source in sources:
             self.screen.source(source, with_text=True)
         if not sources:
-            self.screen.aside((_NO_PASSAGE if self.engine.documents() else _NO_DOCUMENT)(self.lang))
+            searched = arguments.scope in ("web", "both") or self.engine.documents()
+            self.screen.aside((_NO_PASSAGE if searched else _NO_DOCUMENT)(self.lang))
 
     def verify(self) -> int:
         arguments = self.arguments
@@ -162,6 +170,8 @@ class _Commands:
             within=within,
             strict=arguments.strict,
             lang=arguments.lang,
+            domains=arguments.domains,
+            recency=arguments.recency,
         )
 
     def _within(self) -> Sequence[str] | None:

@@ -16,6 +16,7 @@ from .._read import ocr
 from .._settings import Settings
 from .._store import Store
 from .._text.language import Wording
+from .._web import is_on
 from .screen import location
 
 _LIBRARY = Wording(
@@ -38,6 +39,8 @@ _NO_MODEL = Wording(
     "{role}: missing. {name} ({size} MB) will be downloaded when first needed. Offline, name its "
     "folder in {variable}.",
 )
+_WEB = Wording("Web : les recherches vont à {names}", "Web: searches go to {names}")
+_NO_WEB = Wording("Web : désactivé (RENVOI_WEB=off)", "Web: off (RENVOI_WEB=off)")
 _NO_CHAT_MODEL = Wording(
     "Modèle de langue : aucun, les réponses sont des citations. Pour en utiliser un, réglez "
     "RENVOI_MODEL et RENVOI_MODEL_URL.",
@@ -70,6 +73,7 @@ def checks(settings: Settings) -> Iterator[Check]:
         yield Check("library", "broken", explain(error, settings.lang))
     yield from (_model(weights, settings) for weights in (RERANKER, CHECKER))
     yield _chat_model(settings)
+    yield _web(settings)
     complete = len(ocr.languages()) == 2
     yield Check(
         "ocr", "ok" if complete else "missing", (_OCR if complete else _NO_OCR)(settings.lang)
@@ -100,6 +104,18 @@ def _chat_model(settings: Settings) -> Check:
         return Check("model", "ok", diagnose(config, lang))
     except RenvoiError as error:
         return Check("model", "broken", explain(error, lang))
+
+
+def _web(settings: Settings) -> Check:
+    """It contacts nobody."""
+    try:
+        if not is_on(settings.values):
+            return Check("web", "ok", _NO_WEB(settings.lang))
+        from .._web.client import Web
+
+        return Check("web", "ok", _WEB(settings.lang, names=Web(settings.values).recipients))
+    except RenvoiError as error:
+        return Check("web", "broken", explain(error, settings.lang))
 
 
 def _model(weights: Weights[object], settings: Settings) -> Check:

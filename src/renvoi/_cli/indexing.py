@@ -21,7 +21,7 @@ _COUNTS = {
     "failed": Wording("{n} en échec", "{n} failed"),
     "ignored": Wording("{n} ignoré{s} (autre format)", "{n} ignored (other format)"),
 }
-_SUMMARY = Wording("Fichiers : {counts}.", "Files: {counts}.")
+_SUMMARY = Wording("Documents : {counts}.", "Documents: {counts}.")
 _NO_FILE = Wording("Aucun fichier trouvé.", "No file found.")
 _FAILURE = Wording("{path} : {message}", "{path}: {message}")
 _LONG_WORK_S = 0.5

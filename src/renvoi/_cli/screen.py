@@ -18,7 +18,7 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.text import Text
 
-from .._text.spelling import clean
+from .._text.spelling import clean, one_line
 from .._types import Source
 from .._views.labels import is_linkable, label
 
@@ -105,9 +105,9 @@ def _rendered(text: str) -> Markdown:
 
 
 def location(url: str) -> str:
-    """A file's path, from the current folder if it is under it; any other URL as it is."""
+    """A file's path, from the current folder if it is under it; a page's URL, made legible."""
     if not url.startswith("file:///"):
-        return url
+        return one_line(unquote(url.partition(":~:")[0].removesuffix("#"))).replace(" ", "%20")
     parts = urlsplit(url)
     return short_path(url2pathname(parts.path)) + (parts.fragment and f"#{unquote(parts.fragment)}")
 

@@ -1,13 +1,13 @@
 """Show a turn as it happens. A terminal gets the draft, and a pipe final sentences only."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 
 from .._cancel import Stream
-from .._events import Event
+from .._events import EARLY_NOTICES, Event
 from .._text.language import Lang, Wording
 from .._text.spelling import one_line, shorten
-from .._types import Answer, FollowUp
+from .._types import Answer, FollowUp, Notice
 from .._views.labels import describe, is_quoted, marked, marked_text, tally
 from .screen import Screen
 
@@ -38,15 +38,16 @@ _LONGEST_PASSAGE = 400
 
 def follow(events: Stream, screen: Screen, question: str | None) -> Answer:
     with closing(events):
+        told = _telling(events, screen)
         if screen.as_json:
-            [answer] = [event.answer for event in events if event.kind == "answer"]
+            [answer] = [event.answer for event in told if event.kind == "answer"]
             screen.record(answer, "")
             return answer
         if question:
             screen.line(f"> {one_line(question)}", "bold")
         view = _drafting if screen.is_terminal else _piping
-        answer = view(events, screen, events.lang, bool(question))
-    _closing(answer, screen)
+        answer = view(told, screen, events.lang, bool(question))
+    _closing(answer, screen, [one for one in answer.notices if one.code not in EARLY_NOTICES])
     return answer
 
 
@@ -57,7 +58,15 @@ def replay(answer: Answer, screen: Screen) -> None:
     screen.line(f"> {one_line(answer.question)}", "bold")
     _opening(answer.followup, screen, answer.lang, after_question=True)
     screen.markdown(marked_text(answer))
-    _closing(answer, screen)
+    _closing(answer, screen, answer.notices)
+
+
+def _telling(events: Iterable[Event], screen: Screen) -> Iterator[Event]:
+    """Say at once who is about to receive something: the turn may fail, and it is said once."""
+    for event in events:
+        if event.kind == "notice" and event.notice.code in EARLY_NOTICES:
+            screen.aside(event.notice.message, "yellow")
+        yield event
 
 
 def _drafting(events: Iterable[Event], screen: Screen, lang: Lang, after_question: bool) -> Answer:
@@ -107,7 +116,7 @@ def _opening(
         screen.line()
 
 
-def _closing(answer: Answer, screen: Screen) -> None:
+def _closing(answer: Answer, screen: Screen, notices: list[Notice]) -> None:
     """The sources, with the passages that a model's sentences were checked against."""
     lang, quoted = answer.lang, is_quoted(answer)
     if cited := [source for source in answer.sources if source.cited]:
@@ -122,6 +131,6 @@ def _closing(answer: Answer, screen: Screen) -> None:
     if answer.sources and not quoted and not answer.abstained:
         screen.line()
         screen.line(tally(answer))
-    for notice in answer.notices:
+    for notice in notices:
         screen.aside(notice.message, "dim" if notice.code == "citation_added" else "yellow")
     screen.line()
