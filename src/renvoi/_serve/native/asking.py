@@ -1,7 +1,5 @@
 """Ask a question, or check an answer from elsewhere."""
 
-from typing import Literal
-
 from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
@@ -9,9 +7,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from ..._errors import NotFoundError
 from ..._text.language import Lang
 from ..._types import Answer, Scope
+from ..._web.query import Recency
+from .. import limits
 from ..errors import ErrorBody
 from ..sse import event_stream
-from ..views import documents_by_id
+from ..views import base_of, documents_by_id
 from ..work import engine_of, infer, turn
 from .display import Turn, turn_of
 from .errors import JSON_FAILURE
@@ -26,7 +26,8 @@ objects. The last is `answer`, or `error` if the turn fails on the way. Skip unk
 class Strict(BaseModel):
     """A misspelt field is refused: ignoring `within` or `scope` could widen a search."""
 
-    model_config = ConfigDict(extra="forbid")
+    # With a length to check, a text that cannot be encoded is refused too.
+    model_config = ConfigDict(extra="forbid", str_max_length=limits.BODY_MB * 10**6)
 
 
 class Question(Strict):
@@ -38,10 +39,10 @@ class Question(Strict):
     strict: bool = Field(False, description="Leave out the sentences that fail their check.")
     lang: Lang | None = Field(None, description="By default the question's, then the thread's.")
     domains: list[str] | None = Field(None, description="Web hosts. A leading `-` excludes one.")
-    recency: Literal["hour", "day", "week", "month", "year"] | None = None
+    recency: Recency | None = None
 
 
-class GivenSource(BaseModel):
+class GivenSource(Strict, extra="ignore"):
     title: str | None = None
     url: str | None = None
     text: str
@@ -88,7 +89,3 @@ async def verify(request: Request, body: Claims) -> Turn:
         return turn_of(engine.verify(**body.model_dump()), base_of(request))
 
     return await infer(request, checked)
-
-
-def base_of(request: Request) -> str:
-    return str(request.base_url).rstrip("/")

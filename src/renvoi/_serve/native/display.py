@@ -15,7 +15,7 @@ from ..views import shown
 from .nodes import Node, nodes_of
 
 _CONTEXT = 700
-_MOST_SUBJECTS = 5
+_MOST_SUBJECTS = 3
 _TURNS_RECALLED = 3
 _QUOTES = Wording("{n} citation{s} exacte{s}.", "{n} exact quote{s}.")
 
@@ -100,10 +100,12 @@ def _subjects(answer: Answer, earlier: Sequence[Answer]) -> list[str]:
     if not answer.followup:
         return []
     asked, told = [], []
-    for past in reversed(earlier[-_TURNS_RECALLED:]):
+    # An earlier try at the same question comes after what the question points to.
+    recalled = [past for past in earlier if past.question != answer.question][-_TURNS_RECALLED:]
+    for past in reversed(recalled):
         question = parse(past.question, past.lang)
         asked += [past.followup.subject] if past.followup else [m.text for m in mentions(question)]
         told += [] if past.abstained else [name.text for name in new_names(past.text, question)]
-    others = {fold(name): name for name in asked + told}
+    others = {fold(name): name for name in asked + told if "(" not in name}
     others.pop(fold(answer.followup.subject), None)
     return list(others.values())[:_MOST_SUBJECTS]

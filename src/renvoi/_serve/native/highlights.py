@@ -2,6 +2,7 @@
 
 import base64
 import io
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -14,10 +15,9 @@ from ..._text.spelling import fold
 from .errors import AbsentError
 
 _LONGEST_SIDE = 2000
-# A long stretch is sought first, since a short one may be on the page twice.
-_STRETCHES = (200, 40, 8)
+_SHORTEST_STRETCH = 8
 # With less of the passage than this on the page, what does match is chance.
-_FOUND_SHARE = 0.4
+_FOUND_SHARE = 0.6
 # Characters that may part two letters of one highlight: spaces, a hyphen, a call to a note.
 _LONGEST_GAP = 8
 
@@ -73,16 +73,16 @@ def align(passage: str, page: str) -> dict[int, int]:
     places: dict[int, int] = {}
     at = cursor = 0
     while at < len(wanted):
-        sizes = [size for size in _STRETCHES if size <= len(wanted) - at] or [len(wanted)]
-        stretches = (wanted[at : at + size] for size in sizes if at + size <= len(wanted))
-        hits = (shown.find(stretch, start) for stretch in stretches for start in (cursor, 0))
-        if (found := next((hit for hit in hits if hit >= 0), None)) is None:
+        rest = wanted[at:]
+        if rest[:_SHORTEST_STRETCH] not in shown or (at and len(rest) < _SHORTEST_STRETCH):
             at += 1
             continue
-        cursor = found
-        while at < len(wanted) and shown[cursor : cursor + 1] == wanted[at]:
-            places[origins[at]] = targets[cursor]
-            at, cursor = at + 1, cursor + 1
+        # The longest stretch is taken, since a shorter one may be on the page twice.
+        size = bisect(range(1, len(rest) + 1), False, key=lambda n: rest[:n] not in shown)
+        ahead = shown.find(rest[:size], cursor)
+        start = ahead if ahead >= 0 else shown.find(rest[:size])
+        places.update(zip(origins[at : at + size], targets[start : start + size], strict=True))
+        at, cursor = at + size, start + size
     return places if len(places) >= _FOUND_SHARE * len(set(origins)) else {}
 
 

@@ -32,11 +32,11 @@ class LocalModel:
 
 @dataclass(frozen=True)
 class Status:
-    """`chat_model` is null when answers are made of quotes. `web` says whether it may be used."""
+    """`web` says whether it may be searched. With no `chat_model`, answers are made of quotes."""
 
     version: str
     web: bool
-    chat_model: str | None
+    chat_model: bool
     models: list[LocalModel]
     upload_megabytes: int
 
@@ -45,11 +45,10 @@ class Status:
 def get_status(request: Request) -> Status:
     """What is set up, and how far the models' downloads have come. It loads nothing."""
     engine = engine_of(request)
-    settings = engine._settings.values
     return Status(
         version=version("renvoi"),
-        web=is_on(settings),
-        chat_model=settings.get("model") if "model_url" in settings else None,
+        web=is_on(engine._settings.values),
+        chat_model=engine._author is not None,
         models=[_model(request, loader) for loader in (engine._reranker, engine._checker)],
         upload_megabytes=limits.UPLOAD_MB,
     )

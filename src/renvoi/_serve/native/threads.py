@@ -10,9 +10,9 @@ from ..._errors import NotFoundError
 from ..._text.spelling import WORD
 from ..._types import Thread
 from ..._views.export import as_markdown
-from ..views import shown
+from ..views import base_of, shown
 from ..work import engine_of
-from .asking import Strict, base_of
+from .asking import Strict
 from .display import Turn, turn_of
 from .errors import JSON_FAILURE
 

@@ -51,7 +51,8 @@ def file_name(given: str) -> str:
         raise UsageError("bad_argument", name="name", expected=_A_NAME)
     if name.suffix and not is_document(name.name):
         raise ReadError("unsupported_format")
-    return name.stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore") + name.suffix
+    stem = name.stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
+    return (stem + name.suffix).rstrip()
 
 
 class Uploads:

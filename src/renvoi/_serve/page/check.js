@@ -11,7 +11,7 @@ import { modelList } from "./models.js";
 import { closePassage } from "./passage.js";
 import { prose } from "./prose.js";
 import { sourceCards } from "./sources.js";
-import { loadStatus, poll, state } from "./state.js";
+import { mayDownload, state } from "./state.js";
 import { copyButton } from "./turn.js";
 import { noticeList, verdictList } from "./verdicts.js";
 
@@ -42,10 +42,9 @@ export function checkScreen(signal) {
     closePassage();
     fill(result, el("p.waiting", icon("spinner"), t("checking")), modelList(signal));
     result.scrollIntoView({ block: "nearest" });
-    poll(loadStatus);
     const against = draft.against === "given" ? { sources: draft.sources } : { within: state.within.length ? state.within : null };
     try {
-      checked = await call("POST", "verify", { text: draft.text, ...against });
+      checked = await mayDownload(() => call("POST", "verify", { text: draft.text, ...against }));
       tab.set("checked", checked);
       fill(result, report(checked));
       announce(checked.display.summary);
@@ -66,7 +65,7 @@ export function checkScreen(signal) {
     return el("label", radio, t(`against_${name}`));
   };
   drawSources();
-  const text = field("textarea", draft, "text", { rows: 5, required: true, autofocus: true, placeholder: t("checkPlaceholder") });
+  const text = field("textarea", draft, "text", { rows: 5, required: true, "data-first": true, placeholder: t("checkPlaceholder") });
   const against = el("div.segments", { role: "radiogroup", "aria-label": t("sources") }, ["given", "library"].map(choice));
   const fields = [el("label.labelled", el("span", t("answerToCheck")), text), el("div.against", el("span", t("sources")), against)];
   return el("div.screen", el("h1", t("check")), el("p.lead", t("checkLead")), form(".check", run, fields, sources, submit), result);

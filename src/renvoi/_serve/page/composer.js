@@ -10,7 +10,7 @@ import { askOptions, chooseScope, scope, state, watch } from "./state.js";
 /** `key` names its draft. `working(stop)` turns the send button into a stop button, or back. */
 export function composer(signal, { key, placeholder, ask }) {
   let stop = null;
-  const field = el("textarea", { rows: 1, placeholder, "aria-label": t("question"), autofocus: true, enterkeyhint: "send" });
+  const field = el("textarea", { rows: 1, placeholder, "aria-label": t("question"), "data-first": true, enterkeyhint: "send" });
   const send = el("button.send");
   const draw = () => {
     tab.set(`draft:${key}`, field.value);

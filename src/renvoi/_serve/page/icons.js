@@ -26,7 +26,7 @@ const PATHS = {
   search: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13ZM15.5 15.5 20 20",
   send: "M12 19V5m-6 6 6-6 6 6",
   spinner: "M12 3a9 9 0 0 1 9 9",
-  stop: "M8 8h8v8H8V8Zm2 2h4v4h-4v-4Z",
+  stop: "M7 7h10v10H7V7Z",
   supported: `${RING}m-4 9.3 2.8 2.8L16 9.5`,
   theme: `${RING}m0 0v18m0-14h4m-4 3.3h6m-6 3.4h6M12 17h4`,
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13m-8 4v5m4-5v5",

@@ -9,12 +9,14 @@ export const lang = choices.get("lang") ?? spoken ?? "fr";
 /** `{name}` takes a value, and `{s}` the plural that the value `n` calls for. */
 export function t(key, values = {}, language = lang) {
   const plural = new Intl.PluralRules(language).select(values.n ?? 1) === "one" ? "" : "s";
-  const text = WORDS[key][language === "fr" ? 0 : 1].replace(/ ([:;?!»])/g, "\u00a0$1");
-  return text.replaceAll("« ", "«\u00a0").replace(/\{(\w+)\}/g, (_, name) => {
+  return tight(WORDS[key][language === "fr" ? 0 : 1]).replace(/\{(\w+)\}/g, (_, name) => {
     const value = name === "s" ? plural : values[name];
     return typeof value === "number" ? value.toLocaleString(language, { maximumFractionDigits: 1 }) : value;
   });
 }
+
+/** French punctuation stays on the line of its word. */
+export const tight = (text) => text.replace(/ (?=[:;?!»](?!\w))|(?<=«) /g, "\u00a0");
 
 /** A whole date in words. A year or a month alone stays as it is. */
 export function day(date) {

@@ -41,7 +41,7 @@ function route() {
   fill(main, screen(leaving.signal, id));
   main.scrollTop = 0;
   // A phone's keyboard would hide half of the screen.
-  const field = matchMedia("(pointer: fine)").matches && main.querySelector("[autofocus]");
+  const field = matchMedia("(pointer: fine)").matches && main.querySelector("[data-first]");
   (field || main).focus({ preventScroll: true });
   changed("route");
 }

@@ -22,9 +22,11 @@ addEventListener("keydown", (event) => {
 
 export function closePassage() {
   if (!panel.open) return;
+  const focused = document.activeElement;
+  const back = panel.contains(focused) ? opener : focused;
   panel.close();
   opener.classList.remove("open");
-  opener.focus({ preventScroll: true });
+  back.focus({ preventScroll: true });
 }
 
 /** With no `index`, the source as a whole, and not what one sentence cites in it. */
@@ -42,7 +44,9 @@ export function openPassage(control, drawn, number, index) {
   const isPdf = source.document && /^\/api\/.*#page=\d+$/.test(source.url);
   const tools = el("div.panel-tools");
   const close = iconButton("close", t("close"), closePassage);
-  fill(panel, el("div.panel-frame", header(source, close), index !== undefined && verdict(drawn, index), tools, body));
+  const quote = isPdf && citations.length > 0 && el("p.panel-quote", { lang: source.lang }, citations[0].quote);
+  const about = index !== undefined && [verdict(drawn, index), quote];
+  fill(panel, el("div.panel-frame", header(source, close), about, tools, body));
 
   opener?.classList.remove("open");
   opener = control;

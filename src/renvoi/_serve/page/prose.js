@@ -15,7 +15,7 @@ export function prose(nodes, drawn, { drafting = false } = {}) {
   let ended = 0;
 
   function draw(node, index, siblings) {
-    if (node.kind === "cite") return chip(node);
+    if (node.kind === "cite") return el("span.cite", chip(node));
     if (node.kind === "end") return end(node.sentence);
     if (node.kind === "text") return text(node, siblings[index + 1]);
     const children = node.children.map(draw);
@@ -26,6 +26,7 @@ export function prose(nodes, drawn, { drafting = false } = {}) {
 
   function text({ text, sentence }, next) {
     if (sentence === null) return drafting && ended === drawn.sentences.length ? el("span.draft", text) : text;
+    if (next?.kind === "end" && /^\s?[.!?]$/.test(text)) return text;
     const kept = next?.kind === "cite" ? text.trimEnd() : text;
     return el(`span.said.${drawn.sentences[sentence].verdict}`, { "data-sentence": sentence }, kept);
   }
@@ -42,7 +43,7 @@ export function prose(nodes, drawn, { drafting = false } = {}) {
     const label = facts.filter(Boolean).join(" · ");
     chips.set(index, (chips.get(index) ?? 0) + 1);
     const attributes = { ...opener(index, number), title: label, "aria-label": label, "data-key": `${index}-${chips.get(index)}` };
-    return ["\u2060", el(`button.chip.${sentence.verdict}${repaired ? ".repaired" : ""}`, attributes, String(number))];
+    return el(`button.chip.${sentence.verdict}${repaired ? ".repaired" : ""}`, attributes, String(number));
   }
 
   function end(index) {

@@ -2,7 +2,7 @@
 
 import { ask } from "./api.js";
 import { tab } from "./memory.js";
-import { changed, loadStatus, poll, state } from "./state.js";
+import { changed, mayDownload } from "./state.js";
 
 const runs = new Map();
 const keyOf = (thread) => `run:${thread ?? "new"}`;
@@ -11,7 +11,7 @@ const keyOf = (thread) => `run:${thread ?? "new"}`;
 export function startRun(request, position) {
   const run = new Run(request, position);
   runs.set(run.key, run);
-  run.start();
+  mayDownload(() => run.start());
   return run;
 }
 
@@ -63,8 +63,6 @@ class Run {
   }
 
   #tell(event) {
-    // Any step may start a model's download.
-    if (event.kind === "step" && state.status.models.some((model) => model.state !== "ready")) poll(loadStatus);
     this.events.push(event);
     this.#listener?.(event);
   }

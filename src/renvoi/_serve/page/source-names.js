@@ -1,6 +1,6 @@
 // What a source is called: where it comes from, and which part of it this is.
 
-import { t } from "./language.js";
+import { t, tight } from "./language.js";
 
 export function sourceOrigin(source) {
   const host = /^https?:/i.test(source.url) && URL.parse(source.url)?.hostname.replace(/^www\./, "");
@@ -8,6 +8,8 @@ export function sourceOrigin(source) {
 }
 
 export function sourceTitle(source) {
-  if (source.kind === "web" && source.title) return source.title;
-  return source.section.split(" › ").at(-1) || source.text.slice(0, 120).toWellFormed();
+  if (source.kind === "web" && source.title) return tight(source.title);
+  return tight(source.section.split(" › ").at(-1)) || firstWords(source);
 }
+
+export const firstWords = (source) => source.text.slice(0, 120).toWellFormed();

@@ -8,7 +8,7 @@ const changes = new EventTarget();
 const timers = {};
 
 export const state = {
-  status: { web: false, chat_model: null, models: [] },
+  status: { web: false, chat_model: false, models: [] },
   documents: [],
   indexing: [],
   within: tab.get("within") ?? [],
@@ -37,6 +37,13 @@ export async function loadStatus() {
   if (state.status.models.some(isUnderWay)) poll(loadStatus);
 }
 
+/** Wait for work that may start a model's download at any point. */
+export async function mayDownload(work) {
+  const look = () => state.status.models.some((model) => model.state === "missing") && loadStatus().catch(() => {});
+  const timer = setInterval(look, POLL_MS);
+  return work().finally(() => clearInterval(timer));
+}
+
 export async function loadLibrary() {
   const { documents, indexing } = await call("GET", "documents");
   update("documents", documents);
@@ -63,9 +70,9 @@ export function scope() {
 }
 
 /** The options of the next question, as the composer shows them. */
-export function askOptions() {
-  const within = scope() !== "web" && state.within.length ? state.within : null;
-  return { scope: scope(), within, strict: Boolean(state.status.chat_model && choices.get("strict")) };
+export function askOptions(where = scope()) {
+  const within = where !== "web" && state.within.length ? state.within : null;
+  return { scope: where, within, strict: Boolean(state.status.chat_model && choices.get("strict")) };
 }
 
 function update(topic, value) {

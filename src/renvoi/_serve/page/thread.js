@@ -30,7 +30,7 @@ export function threadScreen(signal, id) {
   }
 
   function add(request) {
-    const view = new TurnView(request, signal, (changes) => ask({ ...askOptions(), ...request, ...changes }));
+    const view = new TurnView(request, signal, (changes) => ask({ ...askOptions(request.scope), ...request, ...changes }));
     views.push(view);
     list.append(view.element);
     views.forEach((one, n) => one.fold(one.question === views[n + 1]?.question));
@@ -44,7 +44,7 @@ export function threadScreen(signal, id) {
     box.working(() => run.stop());
     view.element.classList.add("live");
     view.element.scrollIntoView();
-    if (document.activeElement === document.body) view.element.focus({ preventScroll: true });
+    if (!box.element.contains(document.activeElement)) view.element.focus({ preventScroll: true });
     run.listen(signal, (event) => {
       view.take(event);
       if (!view.running) box.working(null);
@@ -83,7 +83,7 @@ export function threadScreen(signal, id) {
     stored = thread.turns.length;
     ready = true;
     watch(["threads"], signal, drawHead);
-    for (const turn of thread.turns) add({ question: turn.answer.question }).show(turn);
+    for (const turn of thread.turns) add({ question: turn.answer.question, scope: turn.answer.scope }).show(turn);
     const run = runOf(id, stored);
     if (run) follow(run);
     else if (id) views.at(-1).element.scrollIntoView();

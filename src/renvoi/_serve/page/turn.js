@@ -4,7 +4,7 @@ import { announce, reporting, toast } from "./dialogs.js";
 import { el, fill, refill } from "./dom.js";
 import { followupLine } from "./followup.js";
 import { button, icon, note } from "./icons.js";
-import { t } from "./language.js";
+import { t, tight } from "./language.js";
 import { modelList } from "./models.js";
 import { prose } from "./prose.js";
 import { sourceCards } from "./sources.js";
@@ -25,10 +25,10 @@ export class TurnView {
   #drawn = { sources: [], sentences: [], evidence: [] };
   running = true;
 
-  /** `again(changes)` asks the same question once more. */
+  /** `again(changes)` asks the same question once more, in the same scope. */
   constructor(request, signal, again) {
     Object.assign(this, { request, again, question: request.question });
-    const heading = el(request.question.length > LONG_QUESTION ? "h2.question.long" : "h2.question", request.question);
+    const heading = el(request.question.length > LONG_QUESTION ? "h2.question.long" : "h2.question", tight(request.question));
     this.downloads = modelList(signal);
     const parts = [heading, this.#followup, this.#steps, this.downloads, this.#sources, this.#prose, this.#foot];
     this.element = el("article.turn", { tabindex: -1 }, this.#unfold, el("div.turn-body", parts));

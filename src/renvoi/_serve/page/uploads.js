@@ -3,13 +3,15 @@
 import { upload } from "./api.js";
 import { announce, choose, reporting } from "./dialogs.js";
 import { el, refill } from "./dom.js";
-import { button, icon, iconButton, note } from "./icons.js";
+import { button, icon, iconButton } from "./icons.js";
 import { t } from "./language.js";
 import { tab } from "./memory.js";
 import { changed, loadLibrary, poll, state, watch } from "./state.js";
 
 const MOST_SUCCESSES_SHOWN = 3;
+const SKIPPED = { outcome: "skipped", failures: [] };
 const queue = [];
+const fromFolder = new WeakSet();
 let sent = 0;
 let results = tab.get("uploads") ?? [];
 
@@ -51,7 +53,11 @@ export function acceptDrops() {
 
 async function filesIn(entry) {
   if (entry.name.startsWith(".")) return [];
-  if (entry.isFile) return [await new Promise((...ends) => entry.file(...ends))];
+  if (entry.isFile) {
+    const file = await new Promise((...ends) => entry.file(...ends));
+    fromFolder.add(file);
+    return [file];
+  }
   const reader = entry.createReader();
   const files = [];
   for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
@@ -86,10 +92,11 @@ async function send(file, ifExists = "refuse") {
   try {
     return await upload(file, ifExists, onProgress);
   } catch (error) {
+    if (error.code === "unsupported_format" && fromFolder.has(file)) return SKIPPED;
     if (error.code !== "name_taken") throw error;
     const answers = { keep_both: t("keepBoth"), replace: t("replace") };
     const answer = await choose(t("nameTaken"), el("p", t("nameTakenText", file)), answers);
-    return answer ? send(file, answer) : { outcome: "skipped", failures: [] };
+    return answer ? send(file, answer) : SKIPPED;
   }
 }
 
@@ -112,10 +119,15 @@ export function uploadList(signal) {
       jobs.map(jobRow),
       queue.length > 1 && el("p.job-state", t("filesWaiting", { n: queue.length - 1 })),
       results.filter((result) => !many || result.reasons.length).map(resultRow),
-      many && el("p.job-state", t("filesDone", { n: successes.length })),
+      many && el("p.job-state", tally(successes)),
     );
   });
   return list;
+}
+
+function tally(results) {
+  const groups = [...Map.groupBy(results, ({ outcome }) => outcome)];
+  return groups.map(([outcome, { length }]) => `${t(`upload_${outcome}`)} (${length})`).join(" · ");
 }
 
 function ownJob() {

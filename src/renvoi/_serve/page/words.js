@@ -49,7 +49,7 @@ export const WORDS = {
   ],
   firstDocuments: ["Pour commencer, déposez vos documents ici", "To start, drop your documents here"],
   tipLibrary: ["Déposez-en d’autres, n’importe où sur la page.", "Drop more, anywhere on the page."],
-  tipCheck: ["Confrontez celle d’un autre outil à ses sources.", "Hold another tool’s answer to its sources."],
+  tipCheck: ["Confrontez celle d’un autre outil à ses sources.", "Compare another tool’s answer with its sources."],
   models: ["Modèles locaux", "Local models"],
   modelsWhy: [
     "Téléchargés une seule fois, maintenant ou au premier besoin. Ils tournent ensuite hors ligne.",
@@ -184,7 +184,6 @@ export const WORDS = {
   upload_skipped: ["Ignoré", "Skipped"],
   upload_failed: ["Échec", "Failed"],
   filesWaiting: ["{n} autre{s} fichier{s} en attente", "{n} more file{s} waiting"],
-  filesDone: ["{n} fichiers traités sans erreur", "{n} files went through with no error"],
   dismiss: ["Masquer", "Dismiss"],
   tooLarge: [
     "Le fichier dépasse {size} Mo. Découpez-le en plusieurs fichiers.",
@@ -202,7 +201,7 @@ export const WORDS = {
   check: ["Vérifier une réponse", "Check an answer"],
   checkLead: [
     "Collez la réponse d’un autre outil. Renvoi confronte chaque phrase à ses sources.",
-    "Paste another tool’s answer. Renvoi holds each sentence to its sources.",
+    "Paste another tool’s answer. Renvoi checks each sentence against its sources.",
   ],
   answerToCheck: ["Réponse à vérifier", "Answer to check"],
   checkPlaceholder: ["Avec ou sans ses renvois [1], [2]…", "With or without its markers [1], [2]…"],

@@ -1,0 +1,167 @@
+"""Uploads, original files and PDF pages through the native API."""
+
+import base64
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+import pytest
+from live_server import PATIENCE_S, serving, wait_until
+from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
+
+from renvoi._read import pdf as pdf_reader
+
+FIRST, SECOND = "Le phare mesure 67 m.", "Son gardien vit au Verdon."
+
+
+@pytest.fixture
+def api(engine):
+    with serving(engine) as url, httpx2.Client(base_url=f"{url}/api", timeout=PATIENCE_S) as client:
+        yield client
+
+
+@pytest.fixture
+def copies(tmp_path):
+    folder = tmp_path / "home" / "uploads"
+    return lambda: sorted(file.read_bytes() for file in folder.rglob("*") if file.is_file())
+
+
+def upload(api, name, content, **options):
+    return api.post("documents", params={"name": name, **options}, content=content)
+
+
+def pdf(rotation=0):
+    file = io.BytesIO()
+    canvas = Canvas(file, pagesize=(600, 600))
+    canvas.setPageRotation(rotation)
+    canvas.drawString(60, 500, FIRST)
+    canvas.drawString(60, 100, SECOND)
+    canvas.save()
+    return file.getvalue()
+
+
+def test_an_upload_is_listed_served_and_removed_with_its_copy(api, copies, tmp_path):
+    document = upload(api, "Été 100%.txt", FIRST).json()["document"]
+    assert (document["title"], document["name"]) == ("Été 100%.txt", "Été 100%.txt")
+    listing = api.get("documents")
+    assert listing.json() == {"documents": [document], "indexing": []}
+    assert document["uploaded"]
+    assert str(tmp_path) not in listing.text
+    assert api.get(f"documents/{document['id']}/file").text == FIRST
+    assert api.delete(f"documents/{document['id']}").status_code == 204
+    assert (api.get("documents").json()["documents"], copies()) == ([], [])
+
+
+def test_removing_never_deletes_a_users_own_file(api, engine, tmp_path):
+    own = tmp_path / "home" / "uploads" / "mine" / "notes.txt"
+    own.parent.mkdir(parents=True)
+    own.write_text(FIRST)
+    engine.add(own)
+    [document] = api.get("documents").json()["documents"]
+    assert not document["uploaded"]
+    assert api.delete(f"documents/{document['id']}").status_code == 204
+    assert (engine.documents(), own.read_text()) == ([], FIRST)
+
+
+def test_the_same_name_again(api, copies):
+    first = upload(api, "notes.txt", "Un.").json()["document"]
+    assert upload(api, "notes.txt", "Un.").json()["outcome"] == "unchanged"
+    refused = upload(api, "notes.txt", "Deux.")
+    assert (refused.status_code, copies()) == (409, [b"Un."])
+    second = upload(api, "notes.txt", "Deux.", if_exists="keep_both").json()
+    assert second["document"]["name"] == "notes (2).txt"
+    replaced = upload(api, "notes.txt", "Trois.", if_exists="replace").json()
+    assert (replaced["outcome"], replaced["document"]["id"]) == ("updated", first["id"])
+    assert copies() == [b"Deux.", b"Trois."]
+
+
+def test_a_file_that_fails_says_why_and_leaves_the_one_before(api, copies):
+    api.headers["Accept-Language"] = "en"
+    failed = upload(api, "phare.pdf", b"not a PDF").json()
+    [failure] = failed["failures"]
+    assert (failed["outcome"], failed["document"], copies()) == ("failed", None, [])
+    assert (failure["path"], failure["code"]) == ("phare.pdf", "broken_file")
+    assert "damaged" in failure["message"]
+    kept = upload(api, "phare.pdf", good := pdf()).json()["document"]
+    failed = upload(api, "phare.pdf", b"not a PDF", if_exists="replace").json()
+    assert (failed["outcome"], failed["document"], copies()) == ("failed", kept, [good])
+    for name, content, code in [
+        ("a.exe", "x", "unsupported_format"),
+        ("a.txt", "", "empty_file"),
+        ("..", "x", "bad_argument"),
+    ]:
+        assert upload(api, name, content).json()["error"]["code"] == code
+
+
+def test_a_name_cannot_choose_where_its_file_goes(api, tmp_path):
+    names = ["../../a.txt", str(tmp_path / "b.txt"), "C:\\c.txt", "d\0\n.txt", "é" * 400 + ".txt"]
+    for name in names:
+        assert upload(api, name, FIRST).json()["document"]["uploaded"]
+    folders = [file.parent.parent for file in tmp_path.rglob("*.txt")]
+    assert folders == [tmp_path / "home" / "uploads"] * len(names)
+
+
+def test_indexing_shows_in_the_library_while_it_lasts(api):
+    with ThreadPoolExecutor() as pool:
+        with pdf_reader._PDFIUM:
+            sent = pool.submit(upload, api, "phare.pdf", pdf())
+            reading = [{"name": "phare.pdf", "step": "read", "done": 0, "total": 1}]
+            wait_until(lambda: api.get("documents").json()["indexing"] == reading)
+        assert sent.result().json()["outcome"] == "added"
+    assert api.get("documents").json()["indexing"] == []
+
+
+def test_an_original_is_sandboxed_or_downloaded(api):
+    for name, content, disposition in [
+        ("a.html", f"<p>{FIRST}</p><script>f()</script>", "inline"),
+        ("a.csv", "phare;hauteur\nCordouan;67", "attachment"),
+    ]:
+        reply = api.get(f"documents/{upload(api, name, content).json()['document']['id']}/file")
+        assert reply.text == content
+        assert reply.headers["content-disposition"].startswith(disposition)
+        assert reply.headers["content-security-policy"].startswith("sandbox")
+        assert "allow-s" not in reply.headers["content-security-policy"]
+
+
+def test_a_given_text_that_claims_a_files_url_does_not_open_it(api, engine, folder):
+    (secret := folder / "secret.pdf").write_bytes(pdf())
+    engine.add_documents([{"title": "Note", "url": secret.as_uri(), "text": "Rien à voir."}])
+    [document] = engine.documents()
+    assert api.get(f"documents/{document.id}/file").text == "Note\n\nRien à voir."
+    assert api.post(f"documents/{document.id}/pages/1", json={}).status_code == 404
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_the_highlight_covers_the_quotes_ink_and_no_other(api, rotation):
+    document = upload(api, "phare.pdf", pdf(rotation)).json()["document"]["id"]
+    passage = f"🌴 {FIRST}\n{SECOND}"
+    body = {"passage": passage, "quotes": [[passage.index(SECOND), len(passage)]]}
+    page = api.post(f"documents/{document}/pages/1", json=body).json()
+    image = Image.open(io.BytesIO(base64.b64decode(page["image"].split(",")[1]))).convert("L")
+
+    def ink_left(boxes):
+        for box in boxes:
+            image.paste(255, (box["left"], box["top"], box["right"], box["bottom"]))
+        return sum(image.histogram()[:128])
+
+    whole = ink_left([])
+    assert ink_left(page["quotes"]) / whole == pytest.approx(0.45, abs=0.1)
+    assert ink_left(page["passage"]) / whole < 0.02
+
+
+def test_a_page_is_refused_once_its_file_has_changed_or_gone(api, engine, folder):
+    def code(page=1):
+        return api.post(f"documents/{document.id}/pages/{page}", json={}).json()["error"]["code"]
+
+    (file := folder / "phare.pdf").write_bytes(pdf())
+    engine.add(file)
+    [document] = engine.documents()
+    assert code(0) == code(2) == "page_not_found"
+    file.write_bytes(pdf(90))
+    assert code() == "file_changed"
+    file.unlink()
+    assert code() == "file_gone"
+    text = api.get(f"documents/{document.id}/file").text
+    assert "déplacé ou supprimé" in text
+    assert FIRST in text
