@@ -2,7 +2,7 @@
 
 import { lang, t } from "./language.js";
 
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor({ code, message }) {
     super(message);
     this.code = code;

@@ -27,5 +27,6 @@ export function followupLine({ word, subject }, others = [], correct = null) {
   };
   show(false);
   const choice = (name) => button(".choice", null, name, () => correct(name), { title: t("askAbout", { name }) });
-  return el("div.followup", pill, others.length > 0 && el("span.rather", t("rather")), others.map(choice), edit, editor);
+  const rather = others.length > 0 && el("span.rather", el("span", t("rather")), others.map(choice));
+  return el("div.followup", pill, rather, edit, editor);
 }

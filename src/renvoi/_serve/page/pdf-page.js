@@ -33,6 +33,6 @@ export async function pdfPage(source, citations, resized) {
 }
 
 function rectangle({ left, top, right, bottom }, name) {
-  const size = { width: right - left + 2 * PADDING, height: bottom - top + 2 * PADDING };
-  return svg("rect", { class: name, x: left - PADDING, y: top - PADDING, rx: PADDING, ...size });
+  const size = { width: right - left + 2 * PADDING, height: bottom - top };
+  return svg("rect", { class: name, x: left - PADDING, y: top, rx: PADDING, ...size });
 }

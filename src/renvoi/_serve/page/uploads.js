@@ -6,7 +6,7 @@ import { el, refill } from "./dom.js";
 import { button, icon, iconButton } from "./icons.js";
 import { t } from "./language.js";
 import { tab } from "./memory.js";
-import { changed, loadLibrary, poll, state, watch } from "./state.js";
+import { changed, chooseScope, loadLibrary, poll, state, watch } from "./state.js";
 
 const MOST_SUCCESSES_SHOWN = 3;
 const SKIPPED = { outcome: "skipped", failures: [] };
@@ -68,6 +68,8 @@ async function filesIn(entry) {
 
 async function add(files) {
   if (queue.push(...files) > files.length) return changed("uploads");
+  // A question asked before the first file is indexed must not go to the web for want of one.
+  if (!tab.get("scope")) chooseScope("documents");
   report([]);
   while (queue.length) {
     const { name } = queue[0];
