@@ -1,14 +1,15 @@
 """A question with its past, checked and put in one form whether it comes from a thread or not."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ._errors import UsageError
+from ._errors import UsageError, speaking
 from ._follow.request import Request
 from ._follow.topic import Exchange
+from ._settings import parse_language
 from ._text.language import Lang, detect
 from ._text.markers import REASONING_END
-from ._text.spelling import clean, words
+from ._text.spelling import WORD, clean, words
 from ._types import Answer
 from ._write.compose import again
 
@@ -41,6 +42,36 @@ class Conversation:
     def last_answer(self) -> Answer | None:
         """The last that was more than small talk."""
         return next((one for one in reversed(self.answers) if one.sources or one.abstained), None)
+
+
+def conversation_of(
+    question: str,
+    thread: str | None,
+    history: History | None,
+    lang: str | None,
+    subject: str | None,
+    default: Lang,
+    stored: Callable[[str], list[Answer]],
+) -> Conversation:
+    """Check a turn's arguments. `stored` gives the turns of a thread."""
+    with speaking(default):
+        chosen = parse_language(lang) if lang else None
+    with speaking(chosen or detect(str(question)) or default):
+        question = checked_question(question)
+        if subject is not None and not (isinstance(subject, str) and WORD.search(subject)):
+            raise UsageError("bad_argument", name="subject", expected="str")
+        if thread is not None and history is not None:
+            raise UsageError("thread_and_history")
+        earlier: Lang | None = None
+        if thread is None:
+            past, answers = from_messages([] if history is None else history), []
+            for exchange in past[-REMEMBERED_TURNS:]:
+                earlier = language_of(exchange.question, earlier, default)
+        else:
+            answers = stored(thread)
+            past, earlier = from_answers(answers), answers[-1].lang
+    chosen = chosen or language_of(question, earlier, default)
+    return Conversation(question, chosen, past, answers, subject)
 
 
 def checked_question(question: str) -> str:

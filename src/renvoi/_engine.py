@@ -16,10 +16,7 @@ from ._conversation import (
     REMEMBERED_TURNS,
     Conversation,
     History,
-    checked_question,
-    from_answers,
-    from_messages,
-    language_of,
+    conversation_of,
 )
 from ._errors import NotFoundError, UsageError, speaking
 from ._events import AnswerEvent, Event
@@ -32,8 +29,7 @@ from ._reach import Horizon
 from ._search import LibrarySearch
 from ._settings import load_settings, parse_language
 from ._store import Store
-from ._text.language import Lang, detect
-from ._text.spelling import WORD
+from ._text.language import detect
 from ._turn import Turn
 from ._types import AddReport, Answer, Document, FollowUp, Scope, Source, Thread
 from ._web.query import Recency
@@ -293,27 +289,14 @@ class Engine:
         lang: str | None = None,
         subject: str | None = None,
     ) -> Conversation:
-        default = self._settings.lang
-        with speaking(default):
-            chosen = parse_language(lang) if lang else None
-        with speaking(chosen or detect(str(question)) or default):
-            question = checked_question(question)
-            if subject is not None and not (isinstance(subject, str) and WORD.search(subject)):
-                raise UsageError("bad_argument", name="subject", expected="str")
-            if thread is not None and history is not None:
-                raise UsageError("thread_and_history")
-            earlier: Lang | None = None
-            if thread is None:
-                past, answers = from_messages([] if history is None else history), []
-                for exchange in past[-REMEMBERED_TURNS:]:
-                    earlier = language_of(exchange.question, earlier, default)
-            else:
-                # Where a model's history is trimmed depends on all of it.
-                count = -1 if self._author else REMEMBERED_TURNS
-                answers = self._store.threads.turns(self._owner, thread, last=count)
-                past, earlier = from_answers(answers), answers[-1].lang
-        chosen = chosen or language_of(question, earlier, default)
-        return Conversation(question, chosen, past, answers, subject)
+        def stored(thread: str) -> list[Answer]:
+            # Where a model's history is trimmed depends on all of it.
+            count = -1 if self._author else REMEMBERED_TURNS
+            return self._store.threads.turns(self._owner, thread, last=count)
+
+        return conversation_of(
+            question, thread, history, lang, subject, self._settings.lang, stored
+        )
 
     def _library(self, within: _Within) -> LibrarySearch:
         return LibrarySearch(self._store, self._owner, self._ids(within))

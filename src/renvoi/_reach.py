@@ -58,7 +58,9 @@ class Horizon:
         if scope not in (None, "documents", "web", "both"):
             raise UsageError("bad_argument", name="scope", expected="documents, web, both")
         filters = Filters.checked(domains, recency)
-        has_library = bool(replace(library, within=None).first(1))
+        whole = replace(library, within=None)
+        # A library that is still being read has no passage yet.
+        has_library = bool(whole.first(1)) or whole.is_incomplete()
         if scope is None:
             local = has_library or library.within is not None or not self._is_open
             scope = "documents" if local else "web"

@@ -44,7 +44,10 @@ class Retrieval:
         self._notices: list[Notice] = []
         self._sendable: list[Reading] = []
 
-    def rank(self, readings: Sequence[Reading], at_least: int) -> Steps[Ranking]:
+    def rank(
+        self, readings: Sequence[Reading], at_least: int, *, heard: bool = True
+    ) -> Steps[Ranking]:
+        """A notice that is given only once is kept back if the events are not `heard`."""
         yield self._begin("search")
         library = self._reach.library
         own = [
@@ -52,6 +55,8 @@ class Retrieval:
             for r in readings
         ]
         self._sendable = self._web.sendable(readings) if self._web else []
+        if self._web and self._sendable and heard:
+            yield from self._web.announce()
         ranking = None
         for reading in self._sendable[:_READINGS_SENT]:
             if ranking:

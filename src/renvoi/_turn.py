@@ -11,7 +11,7 @@ from ._brief import brief
 from ._cancel import Cancellation, Steps
 from ._cited import with_cited
 from ._conversation import Conversation, without_failed
-from ._events import FollowUpEvent, NoticeEvent, SourcesEvent, StepEvent
+from ._events import EARLY_NOTICES, FollowUpEvent, NoticeEvent, SourcesEvent, StepEvent
 from ._follow.intent import REWORK, SMALL_TALK, intent_of
 from ._follow.resolve import parse, readings
 from ._models.loader import Loader
@@ -36,8 +36,6 @@ _SOURCES = 5
 _OVERVIEW_DOCUMENTS = 4
 _OVERVIEW_PASSAGES = 600
 _PLURALS = wordset("ces mes les des these documents files")
-# These are sent before anything leaves the machine, and the others at the end.
-_EARLY_NOTICES = ("model_hosted", "web_providers")
 # These stay true of an answer that is shortened or reworded.
 _ON_SOURCES = ("snippet_only", "old_source", "undated_source")
 
@@ -81,7 +79,7 @@ class Turn:
         manuscript = yield from self._write(plan, author, strict)
         sources = with_cited(self._sources, manuscript.sentences)
         notices = list(dict.fromkeys(self._retrieval.notices(sources) + self._notices))
-        yield from (NoticeEvent(one) for one in notices if one.code not in _EARLY_NOTICES)
+        yield from (NoticeEvent(one) for one in notices if one.code not in EARLY_NOTICES)
         self._begin("")
         return Answer(
             thread=None,
@@ -101,7 +99,7 @@ class Turn:
         yield from self._follow()
         if self._intent in SMALL_TALK and self._retrieval.scope != "documents":
             return []
-        ranking = yield from self._retrieval.rank(self._readings, limit)
+        ranking = yield from self._retrieval.rank(self._readings, limit, heard=False)
         return self._retrieval.sources([entry.passage for entry in ranking.ranked[:limit]])
 
     def _follow(self) -> Steps[None]:

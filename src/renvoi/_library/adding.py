@@ -13,10 +13,10 @@ from urllib.parse import unquote
 from .._errors import ReadError, RenvoiError, explain
 from .._given import title_url_text
 from .._read import is_document, ocr, read
-from .._read.outline import Outline
+from .._read.outline import Outline, as_title
 from .._store import Entry, Stamp, Store
 from .._text.language import Lang, Wording
-from .._text.spelling import one_line, shorten
+from .._text.spelling import one_line
 from .._types import AddReport, Failure
 from .excerpts import cut, language_of
 from .files import content_of, is_deleted, status_of
@@ -28,7 +28,6 @@ Progress = Callable[[str, int, int], None]
 Download = Callable[[str], tuple[str, bytes]]
 
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "__MACOSX")
-_LONGEST_TITLE = 200
 _LOGIN = re.compile(r"//[^/]*@")
 _KEPT = Wording(" Sa version précédente reste indexée.", " Its previous version stays indexed.")
 
@@ -114,7 +113,7 @@ class Addition:
                 self._documents.delete(self._owner, [known.id])
             self._fail(str(file), error, _KEPT(self._lang) if known and not emptied else "")
             return
-        title = _title(outline.title) or _title(file.name)
+        title = as_title(outline.title) or as_title(file.name)
         entry = Entry(url, url, title, language_of(outline.blocks), outline.date, digest, stat)
         self._put(str(file), entry, outline, known)
         for name, failure in outline.failed_attachments:
@@ -134,7 +133,7 @@ class Addition:
         if known and known.digest == digest:
             self.report.unchanged.append(url)
         else:
-            title = _title(outline.title) or _title(unquote(url.rstrip("/").rpartition("/")[2]))
+            title = as_title(outline.title) or as_title(unquote(url.rstrip("/").rpartition("/")[2]))
             entry = Entry(url, url, title, language_of(outline.blocks), outline.date, digest, None)
             self._put(url, entry, outline, known)
         self._read_scans([_Origin(url, url, lambda: data)])
@@ -211,11 +210,7 @@ class Addition:
 
 def _fields(document: Mapping[str, object]) -> tuple[str, str, str]:
     title, url, text = title_url_text(document, "documents")
-    return _title(title), one_line(url), text
-
-
-def _title(text: str) -> str:
-    return shorten(one_line(text), _LONGEST_TITLE)
+    return as_title(title), one_line(url), text
 
 
 def _digest(data: bytes) -> str:

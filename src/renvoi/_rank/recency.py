@@ -11,6 +11,8 @@ RECENT_DAYS = 183
 # In the reranker's logits: 2 at six months, 3 at a year, and the most from three and a half.
 _PER_DOUBLING = 2.0
 _MOST = 6.0
+# Above this, a page only echoes the question better, as an old one that says « actuel » does.
+_SURE = 6.0
 _SUPERSEDED_DAYS = 365
 
 
@@ -20,14 +22,21 @@ def days_since(day: str) -> int:
 
 def recent_first(ranking: Ranking) -> Ranking:
     """The newest page that answers loses nothing, so age alone never causes an abstention."""
-    answering = [entry.passage for entry in ranking.ranked if entry.score >= ranking.bar]
-    least = min((_handicap(one) for one in answering if one.kind == "web"), default=_MOST)
-    ranked = [Ranked(one, score - max(0, _handicap(one) - least)) for one, score in ranking.ranked]
+    ages = [_age(p) for p, score in ranking.ranked if p.kind == "web" and score >= ranking.bar]
+    if not ages:
+        return ranking
+    ranked = [_aged(entry, min(ages)) for entry in ranking.ranked]
     ranked.sort(key=lambda entry: -entry.score)
     # Beside a recent answer, an old page would only contradict it.
-    if answering and ranked[0].passage.date and (age := _age(ranked[0].passage)) <= RECENT_DAYS:
+    if ranked[0].passage.date and (age := _age(ranked[0].passage)) <= RECENT_DAYS:
         ranked = [entry for entry in ranked if _age(entry.passage) <= age + _SUPERSEDED_DAYS]
     return replace(ranking, ranked=ranked)
+
+
+def _aged(entry: Ranked, newest: int) -> Ranked:
+    age = _age(entry.passage)
+    score = min(entry.score, _SURE) if age > newest + _SUPERSEDED_DAYS else entry.score
+    return Ranked(entry.passage, score - max(0, _handicap(age) - _handicap(newest)))
 
 
 def _age(passage: Passage) -> int:
@@ -37,5 +46,5 @@ def _age(passage: Passage) -> int:
     return days_since(passage.date) if passage.date else RECENT_DAYS
 
 
-def _handicap(passage: Passage) -> float:
-    return min(_MOST, _PER_DOUBLING * math.log2(1 + _age(passage) / RECENT_DAYS))
+def _handicap(age: int) -> float:
+    return min(_MOST, _PER_DOUBLING * math.log2(1 + age / RECENT_DAYS))

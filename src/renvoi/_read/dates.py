@@ -46,5 +46,5 @@ def page_date(page: HtmlElement) -> str | None:
         if name.lower() in _PUBLISHED + _MODIFIED:
             days[name.lower()] = days.get(name.lower()) or day_of(value)
     order = _PUBLISHED + _MODIFIED if "NewsArticle" in scripts else _MODIFIED + _PUBLISHED
-    bylines = page.xpath("//article[.//h1]//header//time/@datetime")[:1]
+    bylines = page.xpath("(//h1)[1]/ancestor::header[1]//time/@datetime")[:1]
     return next(filter(None, (*map(days.get, order), *map(day_of, bylines))), None)

@@ -12,7 +12,8 @@ from .._text.spelling import clean, one_line, wordset
 from .dates import page_date
 from .files import decode
 from .furniture import INERT, main_content
-from .html_tables import grid, has_header, holds_data
+from .headers import Row
+from .html_tables import grid, has_header, holds_data, in_infobox
 from .limits import MAX_MARKUP_DEPTH, MAX_TAGS, check
 from .outline import Outline
 from .superscripts import raised
@@ -25,6 +26,8 @@ _BLOCKS = _HEADINGS | wordset("""
     thead tr ul
 """)
 _PAGE_END = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
+_LINE = "\0"
+_BEFORE_A_SEQUEL = re.compile(r"(?<=[,;:]), |, (?=\()")
 _TOO_DEEP = "boolean(." + "/*" * (MAX_MARKUP_DEPTH + 1) + ")"
 
 
@@ -107,7 +110,8 @@ class _Walker:
             self._definitions(element, kind)
         elif element.tag == "table" and holds_data(element):
             self._outline.add("text", "".join(map(_text, element.findall("caption"))))
-            add_table(self._outline, grid(element, _text), header=has_header(element))
+            rows = _fields(element) if in_infobox(element) else grid(element, _text)
+            add_table(self._outline, rows, header=has_header(element))
         else:
             self.walk(element, "item" if element.tag == "li" else kind)
 
@@ -159,6 +163,18 @@ def _text(element: HtmlElement, line_break: str = " ") -> str:
             pieces.append(_text(child, line_break))
         pieces.append(child.tail or "")
     return "".join(pieces)
+
+
+def _fields(infobox: HtmlElement) -> list[Row]:
+    """Its rows, but for the title at its top, which is the page's and states nothing."""
+    rows = list(grid(infobox, _listed))
+    return rows[1:] if "infobox" in infobox.get("class", "") and len(rows[0]) == 1 else rows
+
+
+def _listed(cell: HtmlElement) -> str:
+    """An infobox puts each of several values on a line of its own."""
+    lines = filter(None, map(one_line, _text(cell, _LINE).split(_LINE)))
+    return _BEFORE_A_SEQUEL.sub(" ", ", ".join(lines))
 
 
 def _superscript(element: HtmlElement) -> str:

@@ -116,5 +116,9 @@ class Outline:
         return Place(headings, next(filter(None, reversed(anchors)), ""), term, self.page)
 
 
+def as_title(text: str) -> str:
+    return shorten(one_line(text), _LONGEST_HEADING)
+
+
 def _listing(text: str) -> str:
     return re.sub(r"\A(?:[ \t]*+\n)++", "", clean(text)).rstrip()

@@ -35,7 +35,7 @@ _OCR_LONGEST_SIDE = 5000
 def read(data: bytes, outline: Outline) -> None:
     pages = []
     total = 0
-    with _opened(data) as pdf:
+    with opened(data) as pdf:
         check(len(pdf), MAX_PAGES, "pages")
         title = pdf.get_metadata_value("Title").strip()
         outline.title = "" if _PLACEHOLDER_TITLE.fullmatch(title) else title
@@ -53,7 +53,7 @@ def read(data: bytes, outline: Outline) -> None:
 
 
 def page_image(data: bytes, number: int) -> bytes:
-    with _opened(data) as pdf:
+    with opened(data) as pdf:
         page = pdf[number - 1]
         scale = min(_OCR_DPI / 72, _OCR_LONGEST_SIDE / max(page.get_size()))
         image = io.BytesIO()
@@ -62,7 +62,7 @@ def page_image(data: bytes, number: int) -> bytes:
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
+def opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
     with _PDFIUM:
         try:
             with closing(pypdfium2.PdfDocument(data)) as pdf:

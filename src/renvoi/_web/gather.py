@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from .._errors import ReadError, RenvoiError
 from .._text.language import Wording
 from .cache import Cache
+from .detached import detached
 from .errors import WebError, outage
 from .fetch import Fetcher
 from .pages import Page, from_snippet, read_page
@@ -165,7 +166,8 @@ class Gathering:
         stop = threading.Event()
         try:
             async with asyncio.timeout_at(self._deadline):
-                page = await asyncio.to_thread(read_page, reply, hit, stop)
+                # The program must not exit from under the PDF library.
+                page = await detached(lambda: read_page(reply, hit, stop), daemon=False)
         finally:
             stop.set()
         self._memory.pages.put((hit.url, lang), page, page.size + _PAGE_OVERHEAD)

@@ -5,16 +5,17 @@ from contextlib import closing
 from dataclasses import replace
 
 from .._follow.resolve import Reading
-from .._passage import Excerpt
+from .._passage import Excerpt, Passage
 from .._search import Candidates, LibrarySearch
 from .._store import Entry, Store
 from .._text.language import Lang
 from .._text.spelling import fold
-from .._text.terms import keywords, stem
+from .._text.terms import coverage, keywords, stem
 from .pages import Page
 
 _OWNER = "web"
 _MOST_EXCERPTS = 250
+_TOP_OF_PAGE = 8
 
 
 def candidates(
@@ -27,11 +28,28 @@ def candidates(
             entry = Entry(f"{rank:03}", page.url, page.title, None, page.date, "", None)
             store.documents.put(_OWNER, entry, _likeliest(page.excerpts, roots))
         search = LibrarySearch(store, _OWNER, None)
-        return {one.query: _of_the_web(search.candidates(one, lang, at_least)) for one in readings}
+        tops = [search.first(_TOP_OF_PAGE, page.id) for page in search.documents()]
+        return {
+            one.query: _with_tops(search.candidates(one, lang, at_least), tops, one, lang)
+            for one in readings
+        }
 
 
-def _of_the_web(found: Candidates) -> Candidates:
-    return replace(found, passages=[replace(one, kind="web") for one in found.passages])
+def _with_tops(
+    found: Candidates, tops: list[list[Passage]], reading: Reading, lang: Lang
+) -> Candidates:
+    """Add the best of each page's lead and infobox.
+
+    Pages found by a query all repeat its words, and the top of one states the answer just once.
+    """
+    wanted = keywords(reading.query, lang)
+
+    def share(passage: Passage) -> float:
+        return coverage(wanted, passage.text, passage.lang or lang)
+
+    best = filter(share, (max(top, key=share) for top in tops if top))
+    passages = dict.fromkeys([*found.passages, *best])
+    return replace(found, passages=[replace(passage, kind="web") for passage in passages])
 
 
 def _likeliest(excerpts: list[Excerpt], roots: set[str]) -> list[Excerpt]:

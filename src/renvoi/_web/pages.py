@@ -14,8 +14,8 @@ from .._library.excerpts import cut, language_of
 from .._passage import Excerpt
 from .._read import is_document, read
 from .._read.dates import day_of
-from .._read.outline import Outline
-from .._text.spelling import one_line, shorten, words
+from .._read.outline import Outline, as_title
+from .._text.spelling import words
 from .fetch import Reply
 from .providers.base import Hit
 
@@ -30,7 +30,6 @@ _LOOKS_LIKE_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype html|html|hea
 _DECLARED = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]{1,30})", re.IGNORECASE)
 # Python has codecs that are no encodings, and a server must not get to choose one.
 _ENCODINGS = ("iso8859-", "cp125", "koi8", "shift_jis", "euc_", "gb", "big5")
-_LONGEST_TITLE = 200
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ def read_page(reply: Reply, hit: Hit, stop: Event) -> Page:
         raise ReadError("unsupported_format")
     outline = read(name, data, stop=stop)
     is_html = name.endswith(".html")
-    title = shorten(one_line(outline.title), _LONGEST_TITLE) or hit.title
+    title = as_title(outline.title) or hit.title
     # A generated page is "modified" each time that it is asked for.
     saved = None if is_html else day_of(reply.headers.get("last-modified", ""))
     excerpts = cut(outline.blocks, language_of(outline.blocks), title)

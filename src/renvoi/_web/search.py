@@ -47,10 +47,10 @@ _NOTICES = {
         "{count} of {total} page(s) could not be read. {cause}",
     ),
     "old_source": Wording(
-        "La source {number} date du {date} : les choses ont pu changer depuis. « --recency » "
-        "limite la recherche aux pages récentes.",
-        'Source {number} dates from {date}, and things may have changed since. "--recency" limits '
-        "the search to recent pages.",
+        "La source {number} date du {date} : les choses ont pu changer depuis. Au besoin, "
+        "limitez la recherche aux pages récentes (« --recency year »).",
+        "Source {number} dates from {date}, and things may have changed since. If need be, limit "
+        'the search to recent pages ("--recency year").',
     ),
     "undated_source": Wording(
         "Aucune page citée n'est datée : ouvrez-les pour vérifier qu'elles sont à jour.",
@@ -92,9 +92,11 @@ class WebSearch:
         self._notify("private_subject", subject=followup.subject if followup else "")
         return []
 
-    def read(self, reading: Reading, cancellation: Cancellation) -> Steps[None]:
+    def announce(self) -> Steps[None]:
         if first_time(self._home, f"web {self._web.recipients}"):
             yield NoticeEvent(self._notify("web_providers", names=self._web.recipients))
+
+    def read(self, reading: Reading, cancellation: Cancellation) -> Steps[None]:
         query = Query.of(reading.query, self._lang, self._filters)
         self.timely = query.timely
         findings = yield from self._web.pages(query, cancellation)

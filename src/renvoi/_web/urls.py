@@ -29,7 +29,7 @@ def at_text(url: str, text: str) -> str:
     if not runs:
         return url
     early = runs[: max(1, len(_RUN.findall(text[:_LOOKED_AT])))]
-    words = max((run.split()[:_LONGEST_RUN] for run in early), key=len)
+    longest = max(early, key=lambda run: (min(run.count(" ") + 1, _LONGEST_RUN), len(run)))
     # A bare hyphen is part of a fragment's syntax.
-    directive = quote(" ".join(words), safe="").replace("-", "%2D")
+    directive = quote(" ".join(longest.split()[:_LONGEST_RUN]), safe="").replace("-", "%2D")
     return f"{url}{'' if '#' in url else '#'}:~:text={directive}"

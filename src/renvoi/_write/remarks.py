@@ -29,12 +29,12 @@ NOTHING_FOUND = {
 }
 WIDER = {
     "documents": Wording(
-        "Pour chercher aussi sur le web, élargissez la recherche : `--scope both`.",
-        "To search the web too, widen the scope: `--scope both`.",
+        "Vous pouvez aussi étendre la recherche au web (`--scope both`).",
+        "You can also widen the search to the web (`--scope both`).",
     ),
     "web": Wording(
-        "Pour chercher aussi dans vos documents, élargissez la recherche : `--scope both`.",
-        "To search your documents too, widen the scope: `--scope both`.",
+        "Vous pouvez aussi étendre la recherche à vos documents (`--scope both`).",
+        "You can also widen the search to your documents (`--scope both`).",
     ),
 }
 SEARCH_INCOMPLETE = Wording(
@@ -56,9 +56,9 @@ NOTHING_MORE = Wording(
     "I found nothing more on this. Ask a more precise question.",
 )
 NO_DOCUMENTS = Wording(
-    "Il n'y a aucun document où chercher. Ajoutez-en avec « renvoi add DOSSIER », puis reposez la "
+    "Il n'y a aucun document où chercher. Ajoutez-en (« renvoi add DOSSIER »), puis reposez la "
     "question.",
-    'There is no document to search. Add some with "renvoi add FOLDER", then ask again.',
+    'There is no document to search. Add some ("renvoi add FOLDER"), then ask again.',
 )
 
 NOTICES = {
@@ -69,10 +69,10 @@ NOTICES = {
         "quotes. Copy them into a translator, or ask a more precise question.",
     ),
     "indexing_incomplete": Wording(
-        "L'indexation n'est pas finie : des passages peuvent manquer. Attendez la fin, ou relancez "
-        "« renvoi add » ; « renvoi doctor » dit ce qui reste.",
-        'Indexing is not finished, so passages may be missing. Wait for it, or run "renvoi add" '
-        'again; "renvoi doctor" says what is left.',
+        "L'indexation n'est pas finie : des passages peuvent manquer. Attendez la fin, ou ajoutez "
+        "de nouveau les fichiers (« renvoi doctor » dit ce qui reste).",
+        "Indexing is not finished, so passages may be missing. Wait for it, or add the files again "
+        '("renvoi doctor" says what is left).',
     ),
     "web_unavailable": Wording(
         "Le web n'est pas accessible ici : seuls vos documents ont été consultés. Enregistrez une "
@@ -81,8 +81,9 @@ NOTICES = {
         "it to ask about it.",
     ),
     "overview_partial": Wording(
-        "Cet aperçu ne couvre que {shown} documents sur {total}. Nommez un fichier, ou utilisez "
-        "« --in FICHIER ».",
-        'This overview covers only {shown} of {total} documents. Name a file, or use "--in FILE".',
+        "Cet aperçu ne couvre que {shown} documents sur {total}. Nommez un fichier, ou limitez-y "
+        "la question (« --in FICHIER »).",
+        "This overview covers only {shown} of {total} documents. Name a file, or limit the "
+        'question to it ("--in FILE").',
     ),
 }

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from pypdfium2 import PdfPosConv, PdfTextPage, raw
 
-from ..._read.pdf import _opened
+from ..._read.pdf import opened
 from ..._text.spelling import fold
 from .errors import AbsentError
 
@@ -47,7 +47,7 @@ class PageImage:
 def page_image(
     data: bytes, number: int, passage: str, quotes: Sequence[tuple[int, int]]
 ) -> PageImage:
-    with _opened(data) as pdf:
+    with opened(data) as pdf:
         if not 1 <= number <= (pages := len(pdf)):
             raise AbsentError("page_not_found", page=number)
         page = pdf[number - 1]

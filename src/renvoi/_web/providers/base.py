@@ -9,6 +9,7 @@ from typing import Any
 from httpx2 import URL
 
 from ..._read.dates import day_of
+from ..._read.outline import as_title
 from ..._text.language import Wording
 from ..._text.spelling import one_line, shorten
 from ..errors import WebError, WebSettingError
@@ -17,7 +18,6 @@ from ..query import Query
 
 RESULTS = 10
 
-_LONGEST_TITLE = 200
 _LONGEST_SNIPPET = 2000
 _LONGEST_URL = 2000
 _A_KEY = Wording("une clé, sans espace ni accent", "a key, with no space or accent")
@@ -62,7 +62,7 @@ def hits(
     address = http_url(url.strip()) if isinstance(url, str) and len(url) < _LONGEST_URL else None
     if address is None or address.userinfo:
         return []
-    name = shorten(one_line(str(title or "")), _LONGEST_TITLE) or address.host
+    name = as_title(str(title or "")) or address.host
     text = shorten(one_line(str(snippet or "")), _LONGEST_SNIPPET)
     return [Hit(str(address), name, text, day_of(str(date or "")), home)]
 
