@@ -58,6 +58,8 @@ def test_a_follow_up_gets_its_subject(engine, past, question, word, subject):
             "Pour combien de temps ?",
             "Pour combien de temps le maire est élu ?",
         ),
+        ("Raconte l'histoire d'Haïti", "Et au Canada ?", "Raconte l'histoire du Canada"),
+        ("Raconte l'histoire du Pérou", "Et la Bolivie ?", "Raconte l'histoire de la Bolivie"),
         ("What is the capital of Peru?", "What about Canada?", "What is the capital of Canada?"),
         (
             "Où est le Pérou ?",

@@ -24,6 +24,7 @@ _ACTS = wordset("choix decision changement choice change")
 _ABOUT_THE_SUBJECT = _ACTS | wordset("""
     nom somme montant prix delai limite valeur date name amount price limit value
 """)
+_OF = re.compile(r" (?:d['’]|du |de (?:la |l['’])?)$")
 _SWAPS_A_NAME = wordset("en au aux a in pour for")
 
 
@@ -39,12 +40,17 @@ def with_subject(request: Request, pointer: Pointer | None, subject: Mention) ->
         return f"{head}{subject.article}{subject.text}'s {owned}{tail}"
     if pointer.kind == "place":
         return f"{head}in {subject.text}{tail}"
+    return _followed_by(head, subject) + tail
+
+
+def _followed_by(head: str, subject: Mention) -> str:
+    """With the contractions and elisions that French wants."""
+    if head.endswith(" de ") and not subject.article and fold(subject.text[0]) in "aeiouyh":
+        return f"{head[:-2]}'{subject.text}"
     query = head + subject.article + subject.text
     for apart, together in _CONTRACTIONS.items():
         query = re.sub(rf"\b{apart}(?={re.escape(subject.text)}$)", together, query)
-    if head.endswith(" de ") and not subject.article and fold(subject.text[0]) in "aeiouyh":
-        query = f"{head[:-2]}'{subject.text}"
-    return query + tail
+    return query
 
 
 def _stands_for(request: Request, pointer: Pointer, subject: Mention) -> bool:
@@ -126,7 +132,10 @@ def _swap_name(request: Request, start: int, topic: Topic) -> tuple[Mention, str
     if old is None or old.text not in topic.query:
         return None
     subject = new if old.text == topic.subject.text else topic.subject
-    return subject, topic.query.replace(old.text, new.text, 1)
+    head, _, tail = topic.query.partition(old.text)
+    if of := _OF.search(head):
+        return subject, _followed_by(f"{head[: of.start()]} de ", new) + tail
+    return subject, head + new.text + tail
 
 
 def _asked_again(question_word: str, query: str) -> str:
