@@ -109,6 +109,8 @@ def test_deeply_nested_markdown_keeps_its_text(api):
         ("ask", {"question": "Où ?", "scpoe": "documents"}, "bad_field"),
         ("ask", {"question": "Où ?", "scope": "web"}, "web_unavailable"),
         ("ask", {"question": "Où ?", "thread": "none"}, "thread_not_found"),
+        ("ask", {"question": "Où ?", **dict.fromkeys(map(str, range(200)))}, "bad_body"),
+        ("ask", {"question": "Où ?", "domains": ["a.test"] * 3000}, "bad_field"),
         ("verify", {"text": ""}, "empty_text"),
         ("verify", {"text": "Oui.", "sources": [{"text": "\ud800"}]}, "bad_field"),
         ("models/other/download", {}, "bad_field"),

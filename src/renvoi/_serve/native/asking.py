@@ -1,15 +1,17 @@
 """Ask a question, or check an answer from elsewhere."""
 
+from typing import Annotated
+
 from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from ..._errors import NotFoundError
 from ..._text.language import Lang
 from ..._types import Answer, Scope
 from ..._web.query import Recency
-from .. import limits
 from ..errors import ErrorBody
+from ..limits import BODY_MB, Several
 from ..sse import event_stream
 from ..views import base_of, documents_by_id
 from ..work import engine_of, infer, turn
@@ -19,6 +21,9 @@ from .events import Event, drawable
 
 router = APIRouter()
 
+_Ids = Annotated[list[str], Field(fail_fast=True)]
+
+_MOST_FIELDS = 100
 _EVENTS = """Server-sent events. Each is named after its `kind`, and its data is one of these \
 objects. The last is `answer`, or `error` if the turn fails on the way. Skip unknown kinds."""
 
@@ -27,18 +32,26 @@ class Strict(BaseModel):
     """A misspelt field is refused: ignoring `within` or `scope` could widen a search."""
 
     # With a length to check, a text that cannot be encoded is refused too.
-    model_config = ConfigDict(extra="forbid", str_max_length=limits.BODY_MB * 10**6)
+    model_config = ConfigDict(extra="forbid", str_max_length=BODY_MB * 10**6)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, given: object) -> object:
+        """Each unknown field would get an error of its own, made on the event loop."""
+        if isinstance(given, dict) and len(given) > _MOST_FIELDS:
+            raise ValueError
+        return given
 
 
 class Question(Strict):
     question: str
     thread: str | None = Field(None, description="Go on with this thread. By default, start one.")
     scope: Scope | None = None
-    within: list[str] | None = Field(None, description="Only the documents with these ids.")
+    within: _Ids | None = Field(None, description="Only the documents with these ids.")
     subject: str | None = Field(None, description="What a follow-up is about.")
     strict: bool = Field(False, description="Leave out the sentences that fail their check.")
     lang: Lang | None = Field(None, description="By default the question's, then the thread's.")
-    domains: list[str] | None = Field(None, description="Web hosts. A leading `-` excludes one.")
+    domains: Several[str] | None = Field(None, description="Web hosts. A leading `-` excludes one.")
     recency: Recency | None = None
 
 
@@ -50,8 +63,8 @@ class GivenSource(Strict, extra="ignore"):
 
 class Claims(Strict):
     text: str = Field(description="An answer, with or without markers. `[1]` is the first source.")
-    sources: list[GivenSource] | None = Field(None, description="By default, the library.")
-    within: list[str] | None = Field(None, description="Only the documents with these ids.")
+    sources: Several[GivenSource] | None = Field(None, description="By default, the library.")
+    within: _Ids | None = Field(None, description="Only the documents with these ids.")
     lang: Lang | None = None
 
 

@@ -41,8 +41,8 @@ _ANY_FILE = {"*/*": {"schema": {"type": "string", "format": "binary"}}}
 
 class Highlight(Strict):
     passage: str = Field("", max_length=_LONGEST_PASSAGE, description="A source's `text`.")
-    quotes: Annotated[list[tuple[int, int]], Field(max_length=_MOST_QUOTES)] = Field(
-        [], description="The `start` and `end` of citations in it."
+    quotes: Annotated[list[tuple[int, int]], Field(max_length=_MOST_QUOTES, fail_fast=True)] = (
+        Field([], description="The `start` and `end` of citations in it.")
     )
 
 
