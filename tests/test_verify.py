@@ -36,6 +36,31 @@ def verify(shared_engine):
     return checked
 
 
+SYSLOG = {
+    "title": "Les journaux",
+    "url": "",
+    "text": "Le démon collecte les messages des applications et du noyau. Tous les paquets du "
+    "système sont libres d'être redistribués, généralement sous les termes de la licence GNU GPL."
+    "\nauth : concerne l'authentification ;\ncron : provient des services de planification ;"
+    "\nlpr : provient du sous-système d'impression ;\nftp : concerne le serveur FTP.",
+}
+
+
+@pytest.mark.parametrize(
+    "invented",
+    [
+        "Le démon collecte les messages de l'application de l'application [1].",
+        "Le démon est un collecteur rapide, convivial et sobre des messages du noyau [1].",
+        "Les sources sont libres d'être redistribués, généralement sous les termes de la licence "
+        "GNU GPL [1].",
+        "auth : concerne l'authentification ;\nftp : concerne le serveur de courrier ;\n"
+        "lpr : provient du sous-système d'impression [1].",
+    ],
+)
+def test_what_a_small_model_makes_of_its_sources_words_fails(verify, invented):
+    assert {"partial", "unsupported", "contradicted"} & set(verdicts(verify(invented, [SYSLOG])))
+
+
 def verdicts(answer):
     return [sentence.verdict for sentence in answer.sentences]
 

@@ -16,6 +16,7 @@ _TOO_REGULAR = 0.1
 class Repeats:
     def __init__(self) -> None:
         self._said: set[tuple[str, ...]] = set()
+        self._last: tuple[str, ...] = ()
         self._in_a_row = 0
         self._tail = ""
         self._unseen = 0
@@ -23,10 +24,10 @@ class Repeats:
     def is_new(self, piece: Piece) -> bool:
         """The same words under another lead-in say something else."""
         said = tuple(words(strip_markers(piece.text)))
-        if piece.kind != "sentence" or len(said) < _SHORTEST_SENTENCE:
+        key, is_echo, self._last = (piece.lead, *said), said == self._last, said
+        if piece.kind != "sentence" or (len(said) < _SHORTEST_SENTENCE and not is_echo):
             return True
-        key = (piece.lead, *said)
-        self._in_a_row = self._in_a_row + 1 if key in self._said else 0
+        self._in_a_row = self._in_a_row + 1 if is_echo or key in self._said else 0
         self._said.add(key)
         return not self._in_a_row
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
 from .._facts import Fact, facts, is_stated, rival
@@ -13,6 +14,7 @@ from . import blend, reasons
 from .claims import Claim
 from .evidence import Line, Shelf, roots
 from .findings import Clause, Findings, Judge, examine, examine_clauses
+from .inventions import invention
 
 # The model reads a claim and its evidence at once, and must not run out of room for the claim.
 _LONGEST_CLAIM = 600
@@ -69,6 +71,9 @@ class Assessor:
             return self._say(
                 "unsupported", reasons.OTHER_SUBJECT, evidence.core, name=claim.subject
             )
+        is_held = partial(self._shelf.holds, numbers=numbers)
+        if passes and (invented := invention(claim, found, is_held)):
+            return self._say("partial", reasons.MISSING_WORDS, evidence.core, words=invented)
         parts = examine_clauses(claim, found.passage, numbers, self._shelf, self._judge)
         if not passes or any(self._is_added(part, claim, found, numbers) for part in parts):
             return self._shortfall(claim, found, parts)

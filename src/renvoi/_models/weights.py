@@ -123,7 +123,7 @@ def _reporting_bar(progress: Progress, before: int) -> type[Any]:
 
     class Bar(tqdm):
         def update(self, n: float | None = 1) -> None:
-            counts[id(self)] = counts.get(id(self), self.n) + int(n or 0)
+            counts[id(self)] = counts.get(id(self), int(self.n)) + int(n or 0)
             progress(before + max(counts.values()))
             super().update(n)
 

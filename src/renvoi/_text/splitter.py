@@ -267,7 +267,8 @@ class Splitter:
         if self._lists and not prefix["indent"] and prefix.string[prefix.end()].isupper():
             return False
         masked = markers.mask(last, CITED).rstrip()
-        if masked.rstrip("*_)").endswith(CITED):
+        # Lines that end in a semicolon are a list with no bullets.
+        if masked.rstrip("*_)").endswith((CITED, ";")):
             return False
         # Only a dot that cannot end a sentence, as in « M. », fails to end it before a pronoun.
         return sentences(masked + " Il")[-1][0] < len(masked)
