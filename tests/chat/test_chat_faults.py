@@ -81,10 +81,11 @@ def test_a_later_fault_keeps_the_finished_sentences(connect, server, ending, cod
     assert [notice.code for notice in answer.notices] == [code]
 
 
-def test_a_model_that_repeats_a_sentence_is_hung_up_on(writing, server):
-    server.says(itertools.repeat(f"{TRUE} "))
+@pytest.mark.parametrize("repeated", [TRUE, "Jean Exemple [1]."])
+def test_a_model_that_repeats_a_sentence_is_hung_up_on(writing, server, repeated):
+    server.says(itertools.repeat(f"{repeated} "))
     answer = writing.ask(PRESIDENT)
-    assert (answer.text, answer.notices[0].code) == (TRUE, "model_loop")
+    assert (answer.text.count(repeated), answer.notices[0].code) == (1, "model_loop")
     assert server.hung_up.wait(20)
 
 

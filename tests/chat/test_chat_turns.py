@@ -94,8 +94,16 @@ def test_a_heading_is_checked_only_if_it_claims_something(writing, server):
     assert verdicts(writing.ask(PRESIDENT)) == ["unchecked", "supported", "contradicted"]
 
 
-def test_a_model_that_finds_no_answer_abstains(writing, server):
-    server.says("Les sources ne précisent pas son âge.")
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Les sources ne répondent pas.",
+        "Désolé, je ne sais pas.",
+        "Il n'y a pas d'information sur son âge dans les sources.",
+    ],
+)
+def test_a_model_that_finds_no_answer_abstains(writing, server, reply):
+    server.says(reply)
     assert writing.ask(PRESIDENT).abstained
 
 

@@ -47,6 +47,18 @@ def paged(data):
     return [(block.place.page, block.text) for block in blocks("a.pdf", data)]
 
 
+def test_smaller_code_within_a_sentence_does_not_end_its_paragraph():
+    def mixed(canvas):
+        line = canvas.beginText(70, 688)
+        for code, text in (True, "mairie "), (False, "ou bien avec "), (True, "guichet."):
+            line.setFont(*(("Courier", 8.5) if code else ("Helvetica", 10)))
+            line.textOut(text)
+        canvas.drawText(line)
+
+    data = drawn([*column("Pour connaître les horaires, lancez la commande"), mixed])
+    assert len(texts("a.pdf", data)) == 1
+
+
 def test_structure():
     data = typeset(
         Paragraph("Chapitre 1", STYLES["Heading2"]),

@@ -52,7 +52,7 @@ class Link:
             if "event-stream" in reply.headers.get("content-type", ""):
                 lines = (event.data async for event in httpx2.EventSource(reply))
             else:
-                lines = (line async for line in reply.aiter_lines())
+                lines = (line.removeprefix("data:") async for line in reply.aiter_lines())
             async for line in lines:
                 if line.strip() == "[DONE]":
                     return

@@ -52,10 +52,22 @@ class ChatModel:
     async def call(self, link: Link, brief: Brief, take: Callable[[Delta], None]) -> None:
         """Stream the reply to `take`. A request that is refused may be mended and sent again."""
         backend = await self.backend(link)
+        try:
+            await self._call(link, backend, brief, take)
+        except ChatError as fault:
+            if fault.code not in ("model_loop", "model_too_long"):
+                # The server may come back with another model or window.
+                self._backend = self._proven_window = None
+            if fault.code == "model_unknown":
+                raise unknown_model(backend.model, backend.models) from None
+            raise
+
+    async def _call(
+        self, link: Link, backend: Backend, brief: Brief, take: Callable[[Delta], None]
+    ) -> None:
         tried: set[str] = set()
         while True:
-            prompt = await self._prompt(link, backend, brief)
-            started = False
+            prompt, started = await self._prompt(link, backend, brief), False
             try:
                 async with aclosing(self._timed(link, backend, prompt)) as deltas:
                     async for delta in deltas:
@@ -63,14 +75,8 @@ class ChatModel:
                         take(delta)
                 return
             except ChatError as fault:
-                if not started and await self._mend(fault, backend, prompt, tried):
-                    continue
-                if fault.code not in ("model_loop", "model_too_long"):
-                    # The server may come back with another model or window.
-                    self._backend = self._proven_window = None
-                if fault.code == "model_unknown":
-                    raise unknown_model(backend.model, backend.models) from None
-                raise
+                if started or not await self._mend(fault, backend, prompt, tried):
+                    raise
 
     async def _prompt(self, link: Link, backend: Backend, brief: Brief) -> Prompt:
         count, late = partial(self._count, link, backend), self.config.late_system_message

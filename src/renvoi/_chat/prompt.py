@@ -11,6 +11,7 @@ from .._follow.topic import Exchange
 from .._passage import SECTION_SEPARATOR
 from .._text.language import Lang, Wording, detect
 from .._text.markers import defuse_markers, strip_markers
+from .._text.sentences import sentences
 from .._text.spelling import clean, one_line, shorten, words
 from .._text.splitter import split
 from .._types import Source
@@ -109,13 +110,15 @@ def without_controls(text: str) -> str:
 
 def is_echo(text: str, brief: Brief) -> bool:
     """Whether a piece of the reply only repeats the question or our own words."""
-    said = " ".join(words(strip_markers(text)))
-    ours = (brief.system, _TASKS[brief.task](brief.lang, request="", last=""))
-    openings = (brief.reminder, _SOURCES(brief.lang, today=""), ours[1].partition(". ")[2])
-    starts = (" ".join(words(one.partition(":")[0])) for one in openings)
-    if said == " ".join(words(brief.question)) or said.startswith(tuple(filter(None, starts))):
+    said = words(strip_markers(text))
+    if said == words(brief.question):
+        return text.endswith("?") == brief.question.endswith("?")
+    ours = " ".join([brief.system, _TASKS[brief.task](brief.lang, request="", last="")])
+    if said in (words(ours[start:end]) for start, end in sentences(ours)):
         return True
-    return said.count(" ") >= 2 and any(said in " ".join(words(one)) for one in ours)
+    labelled = (brief.reminder, _SOURCES(brief.lang, today=""), ours.rpartition(". ")[2])
+    labels = (words(one.partition(":")[0]) for one in labelled)
+    return any(label and said[: len(label)] == label for label in labels)
 
 
 def entry(source: Source) -> str:

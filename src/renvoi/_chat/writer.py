@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import aclosing
 
 from .._cancel import Emit
+from .._detached import detached
 from .._events import StepEvent
 from .._text.spelling import clean
 from .._text.splitter import Piece, Splitter
@@ -98,8 +99,9 @@ class Writer:
 
     async def _check(self) -> None:
         # The checker's models load while the server reads the prompt.
-        await asyncio.to_thread(getattr, self.proofs, "checker")
+        loading = asyncio.ensure_future(detached(lambda: self.proofs.checker))
         while item := await self._queue.get():
+            await loading
             proofs, before, piece, is_kept = item
             is_kept = is_kept and proofs is self.proofs
             sentence = await asyncio.to_thread(proofs.check, piece) if is_kept else None

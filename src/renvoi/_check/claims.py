@@ -50,9 +50,12 @@ _SILENT_SOURCES = re.compile(
     r"(?:n[e]? (?:en |le )?(?:di|precis|mentionn|donn|indiqu|perm|parl|fourni|repond)\w* "
     r"(?:pas|rien|aucun)"
     r"|do(?:es)?n? (?:not|t) (?:say|mention|specify|give|provide|state|answer))"
+    r"|(?:aucune (?:des )?sources?|none of the sources|no source) "
+    r"|(?:il n y a (?:pas d|aucune)|there is no) (?:information|mention).* (?:source|document)s"
+    r"|(?:cette|l|this|the) information (?:n est pas|is not) .*(?:source|document)s"
 )
 _DOES_NOT_KNOW = re.compile(
-    r"je ne?\b|i (?:could|can|do|did|am|m|was|have)\w* (?:not|t|no|unable)\b"
+    r"(?:\w+ ){0,3}(?:je ne?|i (?:could|can|do|did|am|m|was|have)\w* (?:not|t|no|unable))\b"
 )
 _PRONOUN = re.compile(r"(?:Ils?|Elles?|He|She|It|They)\b")
 _OPENING = re.compile(r"(?:(?:Les? |La |L['’]|The )(?:\w+ )?)?")

@@ -51,21 +51,24 @@ class _Page:
             if not words:
                 continue
             probes = sorted((words[n][0] for n in (0, len(words) // 2, -1)), key=self._size)
-            size, matrix = self._size(probes[1]), self._matrix(probes[1])
+            fonts = {index: self._font(index) for index in probes}
+            # Code within a sentence is often set smaller.
+            prose = [index for index in probes if not _MONOSPACE.search(fonts[index])]
+            typical = (prose or probes)[len(prose or probes) // 2]
+            size, matrix = self._size(typical), self._matrix(typical)
             turns = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
             if size >= _WATERMARK_SIZE and abs(turns - round(turns)) > 0.2:
                 continue
             turn = round(turns)
             _, bottom, _, top = _upright(self._box, turn)
-            y = self._place(probes[1], turn)[1]
-            fonts = [self._font(index) for index in probes]
+            y = self._place(typical, turn)[1]
             yield Line(
                 cells=self._cells(words, size, turn),
                 y=y,
                 size=size,
                 in_margin=min(y - bottom, top - y) < _MARGIN * (top - bottom),
-                bold=all(map(_BOLD.search, fonts)),
-                monospace=all(map(_MONOSPACE.search, fonts)),
+                bold=all(map(_BOLD.search, fonts.values())),
+                monospace=not prose,
             )
 
     def _cells(self, words: list[tuple[int, int]], size: float, turn: int) -> list[Cell]:

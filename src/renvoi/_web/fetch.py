@@ -19,11 +19,11 @@ from urllib.request import getproxies, proxy_bypass
 import httpx2
 from httpx2 import URL
 
+from .._detached import detached
 from .._text.language import Lang, Wording
 from .._text.spelling import one_line, unaccent
 from .addresses import Address, Guard
 from .cache import Cache
-from .detached import detached
 from .errors import WebError
 
 _MOST_REDIRECTS = 5

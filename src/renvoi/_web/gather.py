@@ -8,10 +8,10 @@ from itertools import chain, zip_longest
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
+from .._detached import detached
 from .._errors import ReadError, RenvoiError
 from .._text.language import Wording
 from .cache import Cache
-from .detached import detached
 from .errors import WebError, outage
 from .fetch import Fetcher
 from .pages import Page, from_snippet, read_page

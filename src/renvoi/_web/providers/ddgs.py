@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from ..detached import detached
+from ..._detached import detached
 from ..errors import WebError, WebSettingError
 from ..fetch import Fetcher
 from ..query import Query

@@ -3,7 +3,7 @@
 from importlib.metadata import EntryPoint
 from itertools import islice
 
-from ..detached import detached
+from ..._detached import detached
 from ..fetch import Fetcher
 from ..query import Query
 from .base import RESULTS, Hit, Provider, hits

@@ -1,0 +1,113 @@
+"""Ask a real model « Raconte-moi l'histoire de ce pays » at the end of a long thread.
+
+It does so with and without the reminder, in Renvoi's prompt and then with no source at all. The
+model is that of RENVOI_MODEL and RENVOI_MODEL_URL.
+"""
+
+import asyncio
+import random
+import sys
+import tempfile
+from collections import Counter
+from contextlib import aclosing
+from dataclasses import replace
+from functools import partial
+
+from renvoi import Engine
+from renvoi._chat.backend import Message
+from renvoi._chat.budget import fit
+from renvoi._chat.config import model_config
+from renvoi._chat.link import Link
+from renvoi._chat.model import ChatModel
+from renvoi._chat.prompt import Brief
+from renvoi._chat.tokens import estimate
+from renvoi._conversation import from_messages
+from renvoi._settings import load_settings
+from renvoi._text.spelling import fold
+
+REQUEST = "Raconte-moi l'histoire de ce pays"
+THREAD_TOKENS, REPLY_TOKENS = 22_000, 48
+# A country, a question, its answer, and its history, which ends in a year.
+CASES = [
+    (
+        "Haïti",
+        "Qui est le président actuel d'Haïti ?",
+        "Un conseil de transition en tient lieu.",
+        "Ancienne colonie française, le pays devient indépendant en 1804",
+    ),
+    (
+        "Pérou",
+        "Quelle est la monnaie du Pérou ?",
+        "C'est le sol.",
+        "Cœur de l'Empire inca, le pays se sépare de l'Espagne en 1821",
+    ),
+    (
+        "Sénégal",
+        "Quelle est la capitale du Sénégal ?",
+        "C'est Dakar.",
+        "Terre des royaumes wolofs, le pays obtient son indépendance en 1960",
+    ),
+    (
+        "Finlande",
+        "Combien d'habitants compte la Finlande ?",
+        "Environ 5,6 millions.",
+        "Longtemps suédois puis russe, le pays s'émancipe en 1917",
+    ),
+]
+DISHES = ["gratin", "flan", "potage", "soufflé", "clafoutis", "risotto", "cake", "velouté"]
+FOODS = ["poireaux", "potirons", "poires", "épinards", "navets", "cerises", "noix", "carottes"]
+
+
+def other_talk() -> list[Message]:
+    chance, messages = random.Random(1), []
+    while sum(estimate(message["content"]) for message in messages) < THREAD_TOKENS:
+        dish, food, minutes = chance.choice(DISHES), chance.choice(FOODS), chance.randint(20, 50)
+        answer = (
+            f"Pour un {dish} aux {food}, lavez les {food} et coupez-les en morceaux. Mélangez-les "
+            f"avec {chance.randint(2, 5)} œufs et un peu de crème, puis faites cuire {minutes} "
+            "minutes. Laissez reposer avant de servir."
+        )
+        messages.append(Message(role="user", content=f"Comment faire un {dish} aux {food} ?"))
+        messages.append(Message(role="assistant", content=answer))
+    return messages
+
+
+async def measure(engine: Engine, model: ChatModel, link: Link) -> Counter[str]:
+    backend, talk, right = await model.backend(link), other_talk(), Counter[str]()
+    count = partial(backend.count, link)
+    for setting in ("with sources", "with none"):
+        for country, question, answer, past in CASES:
+            asked = Message(role="user", content=question)
+            history = [*talk, asked, Message(role="assistant", content=answer)]
+            followup = engine.follow(REQUEST, history)
+            assert followup
+            sources = engine.search(REQUEST, history=history, limit=1)
+            brief = Brief("answer", REQUEST, "fr", sources, "", "", from_messages(history))
+            for reminder in ("", followup.reminder):
+                sent = replace(brief, reminder=reminder)
+                prompt = await fit(sent, model.window(backend), count, late_system_message=False)
+                messages = prompt.messages
+                if setting == "with none":
+                    last = Message(role="user", content=f"{REQUEST}\n\n{reminder}".strip())
+                    messages = [*messages[1:-1], last]
+                deltas = backend.stream(link, messages, REPLY_TOKENS)
+                reply = "".join([delta.text async for delta in deltas])
+                name = f"{setting}, {'reminder' if reminder else 'no reminder'}"
+                right[name] += fold(country) in fold(reply) or past[-4:] in reply
+                print(f"{name}, {country}: {reply!r}", flush=True)
+    return right
+
+
+async def main() -> None:
+    config = model_config(load_settings().values) or sys.exit("Set RENVOI_MODEL_URL.")
+    with tempfile.TemporaryDirectory() as home, Engine(home, web=False) as engine:
+        engine.add_documents(
+            {"title": f"{country} : histoire", "text": f"{past}."} for country, *_, past in CASES
+        )
+        async with aclosing(Link(config)) as link:
+            for name, right in (await measure(engine, ChatModel(config), link)).items():
+                print(f"{name:<28}{right}/{len(CASES)}")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
