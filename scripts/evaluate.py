@@ -4,6 +4,7 @@ The formats and methods are in docs/quality.md.
 """
 
 import argparse
+import re
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,7 @@ LONGEST_ANSWER = 700
 TARGETS = {
     "markers": 1.0,
     "requests": 0.92,
+    "requests, dictated": 0.97,
     "manuals, standalone": 0.80,
     "manuals, follow-ups": 0.80,
     "manuals, declined": 8 / 9,
@@ -45,9 +47,20 @@ def try_markers(rows: list[Row]) -> Iterator[Trial]:
 def try_requests(rows: list[Row], home: Path) -> Iterator[Trial]:
     with Engine(home, web=False) as engine:
         for row in rows:
-            followup = engine.follow(row["question"], row["history"])
-            right = (followup is not None) == row["needs_context"]
-            yield Trial("requests", right, f"{row['question']!r} gave {followup}")
+            for measure, form in (("requests", str), ("requests, dictated", dictated)):
+                question = form(row["question"])
+                history = [
+                    {**turn, "content": form(turn["content"])} if turn["role"] == "user" else turn
+                    for turn in row["history"]
+                ]
+                followup = engine.follow(question, history)
+                right = (followup is not None) == row["needs_context"]
+                yield Trial(measure, right, f"{question!r} gave {followup}")
+
+
+def dictated(text: str) -> str:
+    """A text without its capitals, punctuation, hyphens and apostrophes."""
+    return " ".join(re.findall(r"\w+", text.lower()))
 
 
 def try_manuals(rows: list[Row], manuals: Path, homes: Path) -> Iterator[Trial]:

@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Any
 
 from ._follow import reminder as _reminder
+from ._follow.dictation import without_fillers as _without_fillers
 from ._follow.pointers import find_pointer as _find_pointer
 from ._follow.request import Request as _Request
 
@@ -45,7 +46,7 @@ def renvoi(texte: str | None) -> str | None:
     """The words by which a request points back, exactly as written, or None."""
     if not texte or len(texte) > LONGUEUR_MAX:
         return None
-    request = _Request(texte)
+    request = _Request(_without_fillers(texte))
     pointer = _find_pointer(request)
     return request.written(pointer.start, pointer.end) if pointer else None
 

@@ -49,7 +49,9 @@ def _candidate(request: Request, index: int) -> Pointer | None:
     if key in _PRONOUNS | _POSSESSIVES:
         around = f"{request.line(index - 4, index)} @ {request.line(index + 1, index + 9)}"
         impersonal = key == "it" and _IMPERSONAL.search(around)
-        return None if impersonal else Pointer("subject", index, index + 1)
+        if impersonal or _is_a_name(request, index):
+            return None
+        return Pointer("subject", index, index + 1)
     if key == "there" and before not in _THERE_IS and after not in _THERE_IS:
         return Pointer("place", index, index + 1)
     if key == "the" and after in ("former", "latter") and not request.is_name(index + 2):
@@ -61,6 +63,13 @@ def _candidate(request: Request, index: int) -> Pointer | None:
         counts = after in ("of", "to", "or", "and", "another")
         return Pointer("subject", index, index + 1) if is_object and not counts else None
     return None
+
+
+def _is_a_name(request: Request, index: int) -> bool:
+    """With no capital to tell, no pronoun stands in "an it auditor" or ends "the film her"."""
+    apposed = request.key(index - 2) == "the" and request.is_content(index - 1)
+    in_noun_phrase = request.key(index - 1) in ("a", "an", "the")
+    return request.dictated and (in_noun_phrase or (apposed and request.ends_clause(index)))
 
 
 def _demonstrative(request: Request, index: int) -> Pointer | None:

@@ -11,6 +11,7 @@ _DEMONSTRATIVES = wordset("ce cet cette ces")
 _STANDING_ALONE = wordset("celui celle ceux celles")
 _POSSESSIVES = wordset("son sa ses leur leurs")
 _TRAILED_WORDS = wordset("quoi combien comment ou quand")
+_TEXTS = wordset("passage texte phrase extrait paragraphe message citation mot vers")
 _BEFORE_SOUND = wordset("le du un au ce mon ton bon")
 _PRENOMINAL = lex.ORDINALS | wordset("""
     meme deux trois quatre grand grande petit petite nouveau nouvel nouvelle ancien ancienne vieux
@@ -99,9 +100,17 @@ def _demonstrative(request: Request, index: int) -> Pointer | None:
         return None
     # What follows may be the thing itself: « Résume ce passage : … »
     introduces = ":" in request.text[request.at(noun).end :] or request.at(noun + 1).quoted
-    if introduces or in_earlier_clause(request, index):
+    if introduces or _recites(request, noun) or in_earlier_clause(request, index):
         return None
     return Pointer("noun", index, noun + 1 + distant)
+
+
+def _recites(request: Request, noun: int) -> bool:
+    """With no colon to tell, a new sentence does: « traduis cette phrase le chat dort »."""
+    opens = lex.DETERMINERS - lex.PREPOSITIONS | lex.SPEAKERS | lex.THIRD_PERSONS
+    is_text = request.dictated and lex.among(request.key(noun), _TEXTS)
+    ordered = noun > 1 and lex.QUESTION_WORDS.isdisjoint(request.keys)
+    return is_text and ordered and request.key(noun + 1) in opens and noun + 3 < len(request)
 
 
 def _is_noun(request: Request, index: int) -> bool:

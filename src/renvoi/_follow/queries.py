@@ -5,6 +5,7 @@ import re
 from .._text.spelling import fold, shorten, wordset
 from . import lexicon as lex
 from .antecedents import Pointer
+from .dictation import without_fillers
 from .ellipsis import is_fragment, opener_length
 from .mentions import Mention, main_mention, mentions
 from .request import Request
@@ -64,9 +65,10 @@ def _stands_for(request: Request, pointer: Pointer, subject: Mention) -> bool:
 
 def with_activity(request: Request, topic: Topic) -> str | None:
     """After « Comment faire X ? », « C'est risqué ? » is about doing X."""
-    if not (how := _HOW_TO.match(topic.origin.question)) or topic.guest_in_focus:
+    question = without_fillers(topic.origin.question)
+    if not (how := _HOW_TO.match(question)) or topic.guest_in_focus:
         return None
-    activity = shorten(topic.origin.question[how.end() :].rstrip(" ?!."), _LONGEST_ACTIVITY)
+    activity = shorten(question[how.end() :].rstrip(" ?!."), _LONGEST_ACTIVITY)
     own = request.text[request.at(opener_length(request)).start :]
     return f"{activity} : {own}" if topic.subject.text in activity else None
 

@@ -1,11 +1,13 @@
 """A request as a row of tokens, with the little grammar that can be read without a parser."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .._text.language import ANY_FUNCTION_WORD, Lang, detect, is_content
 from .._text.spelling import fold, wordset
 from . import lexicon as lex
+from .countries import is_country
+from .dictation import is_dictated, lost_hyphens
 
 _LETTERS = r"[\w\u0300-\u036f]"
 _TIED_PRONOUN = (
@@ -70,6 +72,10 @@ class Request:
                 )
             )
         self.keys = [token.key for token in self.tokens]
+        self.dictated = is_dictated(text)
+        if self.dictated:
+            for index in lost_hyphens([one.text for one in self.tokens], self.keys, self.lang):
+                self.tokens[index] = replace(self.tokens[index], hyphened=True)
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -102,6 +108,8 @@ class Request:
         token = self.at(index)
         if token.quoted or _IDENTIFIER.search(token.text):
             return True
+        if self.dictated:
+            return is_country(token.key)
         if self._shouted or not token.text[:1].isupper() or token.text == "I":
             return False
         if token.text in _STRESSED and self.key(index - 1) not in lex.DETERMINERS:

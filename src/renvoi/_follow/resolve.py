@@ -7,6 +7,7 @@ from .._text.language import Lang
 from .._text.spelling import one_line, shorten, words
 from .._types import FollowUp
 from .asks import Asks, asks
+from .dictation import without_fillers
 from .ellipsis import is_choice, is_elliptical
 from .intent import REWORK, SMALL_TALK, intent_of
 from .mentions import Mention, literal
@@ -48,7 +49,7 @@ def readings(
             )
     request = parse(text, lang)
     if subject is None:
-        return _readings(request, topic, lang) or [Reading(text, asks(request))]
+        return _readings(request, topic, lang) or [Reading(without_fillers(text), asks(request))]
     chosen, pointer = literal(subject), find_pointer(request)
     word = request.written(pointer.start, pointer.end) if pointer else None
     query = with_subject(request, pointer, chosen)
@@ -64,7 +65,7 @@ def parse(text: str, lang: Lang) -> Request:
     half = _LONGEST_READ // 2
     if len(text) > _LONGEST_READ:
         text = f"{shorten(text, half)} {text[-half:].partition(' ')[2]}"
-    return Request(text, lang)
+    return Request(without_fillers(text), lang)
 
 
 def _readings(request: Request, topic: Topic | None, lang: Lang) -> list[Reading]:

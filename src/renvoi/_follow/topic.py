@@ -9,6 +9,7 @@ from .._types import FollowUp
 from . import lexicon as lex
 from .antecedents import Pointer
 from .countries import is_country
+from .dictation import without_fillers
 from .mentions import (
     Mention,
     gist,
@@ -176,7 +177,7 @@ def _place_called(noun: str, topic: Topic) -> Mention:
 
 def _place(topic: Topic) -> Mention:
     """The place that the last question asked for, or else the likeliest one that was named."""
-    asked = Request(topic.last.question)
+    asked = Request(without_fillers(topic.last.question))
     locates = asked.key(0) in ("ou", "where") and not is_country(topic.subject.text)
     if (locates or _asks_which(asked, lex.PLACE_NOUNS)) and (names := topic.last_names()):
         return names[0]
