@@ -235,6 +235,12 @@ _MESSAGES = {
         "The checking model is unavailable ({cause}), so no sentence was checked. Run again when "
         "online, or name its folder in RENVOI_CHECKER.",
     ),
+    "whisper_unavailable": Wording(
+        "Le modèle de dictée est indisponible ({cause}). Relancez une fois connecté, ou indiquez "
+        "son dossier dans RENVOI_WHISPER.",
+        "The dictation model is unavailable ({cause}). Run again when online, or name its folder "
+        "in RENVOI_WHISPER.",
+    ),
     "reranker_unavailable": Wording(
         "Le modèle de classement est indisponible ({cause}) : seuls les mots en commun "
         "comptent. Relancez une fois connecté, ou indiquez son dossier dans RENVOI_RERANKER.",

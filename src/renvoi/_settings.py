@@ -11,9 +11,9 @@ import platformdirs
 from ._errors import UsageError
 from ._text.language import LANGUAGES, Lang, ambient_language
 
-_MODELS = ("reranker", "checker")
+_MODELS = ("reranker", "checker", "whisper")
 _NAMES = (
-    *("lang", "cache", *_MODELS),
+    *("lang", "cache", *_MODELS, "whisper_size"),
     *("model", "model_url", "model_key", "model_context", "model_timeout", "model_reminder"),
     *("web", "providers", "contact", "allow_hosts"),
     *("wikipedia_url", "searxng_url", "kiwix_url"),

@@ -57,6 +57,13 @@ _HELP = {
         "sur le web, l'âge maximal des pages", "on the web, how old a page may be"
     ),
     "--subject": Wording("le sujet de la dernière question", "the subject of the last question"),
+    "--audio": Wording(
+        "un enregistrement de la question, à la place du texte (répétable)",
+        "a recording of the question, in place of its text (repeatable)",
+    ),
+    "--speak": Wording(
+        "enregistrer la réponse parlée (.wav, .mp3…)", "save the spoken answer (.wav, .mp3…)"
+    ),
     "--lang": Wording("la langue de la réponse", "the language of the answer"),
     "--limit": Wording("le nombre de passages (5)", "how many passages (5)"),
     "--model": Wording("le modèle de langue qui rédige", "the language model that writes"),
@@ -83,6 +90,8 @@ def parser(lang: Lang) -> ArgumentParser:
         "--domain": {"dest": "domains", "action": "append", "metavar": "NAME"},
         "--recency": {"choices": ("hour", "day", "week", "month", "year")},
         "--subject": {},
+        "--audio": {"action": "append", "metavar": "FILE"},
+        "--speak": {"metavar": "FILE"},
         "--lang": {"choices": ("fr", "en")},
         "--limit": {"type": int, "default": 5, "metavar": "N"},
         "--model": {"metavar": "NAME"},
@@ -112,7 +121,8 @@ def parser(lang: Lang) -> ArgumentParser:
     model = "--model", "--model-url"
     where = "--in", "--scope", "--domain", "--recency"
     asking = *where, "--thread", *model, "--strict", "--lang", "--json"
-    command("ask", *asking, "--subject").add_argument("questions", nargs="+", metavar="QUESTION")
+    ask = command("ask", *asking, "--subject", "--audio", "--speak")
+    ask.add_argument("questions", nargs="*", metavar="QUESTION")
     command("chat", *asking)
     command("add", "--json").add_argument("targets", nargs="+", metavar="PATH_OR_URL")
     command("remove", "--json").add_argument("targets", nargs="+", metavar="ID_OR_PATH")

@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> int:
             mark, style = _MARKS[check.status]
             screen.record(check, f"{mark} {check.message}", style)
         return int(any(check.status == "broken" for check in found))
-    asked = getattr(arguments, "questions", [""])[0]
+    asked = next(iter(getattr(arguments, "questions", [])), "")
     lang = arguments.lang or detect(asked) or settings.lang
     # Reports on files then come in the language of the question too.
     os.environ["RENVOI_LANG"] = lang
@@ -61,13 +61,25 @@ class _Commands:
     arguments: Namespace
 
     def ask(self) -> None:
-        questions = [checked_question(question) for question in self.arguments.questions]
+        arguments, settings = self.arguments, self.engine._settings
+        asked, spoken, answers = arguments.questions, None, []
+        if arguments.audio or arguments.speak:
+            from .voice import SpokenFile, dictated
+
+            spoken = arguments.speak and SpokenFile(arguments.speak, settings.home, self.lang)
+            asked += dictated(
+                arguments.audio or [], settings, self.screen, self.lang, arguments.lang
+            )
+        questions = [checked_question(question) for question in asked or [""]]
         options = self._options()
         for number, question in enumerate(questions, 1):
             options["subject"] = self.arguments.subject if number == len(questions) else None
             events = self.engine.stream(question, **options)
             answer = turns.follow(events, self.screen, question if len(questions) > 1 else None)
             options["thread"] = answer.thread
+            answers.append(answer)
+        if spoken:
+            spoken.save(answers)
         if not self.screen.as_json:
             self.screen.aside(RESUME(answer.lang, id=answer.thread))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from importlib.metadata import version
+from pathlib import Path
 from typing import Literal
 
 from .._chat.config import model_config
@@ -15,9 +16,11 @@ from .._models.weights import Weights
 from .._read import ocr
 from .._settings import Settings
 from .._store import Store
-from .._text.language import Wording
+from .._text.language import LANGUAGES, Wording
 from .._web import is_on
 from .screen import location
+
+Status = Literal["ok", "missing", "broken"]
 
 _LIBRARY = Wording(
     "Bibliothèque : {documents} document(s), {threads} conversation(s), dans {home}",
@@ -56,12 +59,14 @@ _NO_OCR = Wording(
     "Debian, Ubuntu: apt install tesseract-ocr tesseract-ocr-fra; macOS: brew install tesseract "
     "tesseract-lang",
 )
+_VOICES = Wording("Lecture à voix haute : {names}", "Reading aloud: {names}")
+_FFMPEG = Wording("Formats audio : ffmpeg", "Audio formats: ffmpeg")
 
 
 @dataclass(frozen=True)
 class Check:
     name: str
-    status: Literal["ok", "missing", "broken"]
+    status: Status
     message: str
 
 
@@ -78,6 +83,36 @@ def checks(settings: Settings) -> Iterator[Check]:
     yield Check(
         "ocr", "ok" if complete else "missing", (_OCR if complete else _NO_OCR)(settings.lang)
     )
+    yield from _voice(settings)
+
+
+def _voice(settings: Settings) -> Iterator[Check]:
+    from .._voice.audio import ffmpeg
+    from .._voice.errors import VoiceError
+    from .._voice.hearing import Hearing
+    from .._voice.synthesis import synthesiser
+
+    lang = settings.lang
+
+    def dictation() -> Check:
+        Hearing.check()
+        return _model(Hearing(settings).loader.weights, settings)
+
+    def speech() -> Check:
+        found = {one: synthesiser(settings.home, one) for one in LANGUAGES}
+        names = ", ".join(f"{Path(used.program).stem} ({one})" for one, used in found.items())
+        return Check("speech", "ok", _VOICES(lang, names=names))
+
+    def formats() -> Check:
+        ffmpeg()
+        return Check("ffmpeg", "ok", _FFMPEG(lang))
+
+    for name, check in {"whisper": dictation, "speech": speech, "ffmpeg": formats}.items():
+        try:
+            yield check()
+        except RenvoiError as error:
+            status: Status = "missing" if isinstance(error, VoiceError) else "broken"
+            yield Check(name, status, explain(error, lang))
 
 
 def _library(settings: Settings) -> Iterator[Check]:

@@ -45,6 +45,14 @@ class Loader(Generic[Model]):
             failure = self._failure
             return self._model, [Notice(failure.code, explain(failure, lang))] if failure else []
 
+    def require(self, lang: Lang) -> Model:
+        """For work that cannot go on without the model, and so tries again each time."""
+        self._retry_at = 0.0
+        model, _ = self.get(lang)
+        if model is None:
+            raise self._failure or ModelError(f"{self.weights.name}_unavailable", cause="")
+        return model
+
     def fetch(self, lang: Lang) -> None:
         """Start getting a model that is missing, or that failed however lately. Does not wait."""
         if self.status().state in ("missing", "failed"):

@@ -21,7 +21,7 @@ Model = TypeVar("Model", covariant=True)
 # Called with the bytes downloaded so far, then with None when the conversion starts.
 Progress = Callable[[int | None], None]
 
-_CONFIG, _WEIGHTS, _CONVERTED = "config.json", "model.safetensors", "model.onnx"
+_CONFIG, _WEIGHTS = "config.json", "model.safetensors"
 # Raise this when a graph changes, so that older conversions are not reused.
 _CONVERSION = 1
 
@@ -46,6 +46,7 @@ class Weights(Generic[Model]):
     vocabulary: str
     graph: str
     opens: Callable[[Path, Path], Model]
+    converted: str = "model.onnx"
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -53,13 +54,15 @@ class Weights(Generic[Model]):
 
     def is_at_hand(self, settings: Settings) -> bool:
         """Whether it can be loaded, or fail to, with no download."""
-        return self.name in settings.models or os.path.isfile(self._folder(settings) / _CONVERTED)
+        return self.name in settings.models or os.path.isfile(
+            self._folder(settings) / self.converted
+        )
 
     def load(self, settings: Settings, lang: Lang, progress: Progress = lambda _: None) -> Model:
         # The hub client, the converter and the runtime each raise types of their own.
         try:
             folder = self._folder(settings)
-            paths = folder / _CONVERTED, folder / self.vocabulary
+            paths = folder / self.converted, folder / self.vocabulary
             if paths[0].is_file():
                 try:
                     return self.opens(*paths)
@@ -83,7 +86,7 @@ class Weights(Generic[Model]):
 
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock"):
-            if (folder / _CONVERTED).is_file():
+            if (folder / self.converted).is_file():
                 return
             source = local or self._download(lang, progress)
             progress(None)
@@ -95,7 +98,7 @@ class Weights(Generic[Model]):
                 importlib.import_module(self.graph, __package__).Encoder(tensors, config).save(
                     draft
                 )
-            draft.replace(folder / _CONVERTED)
+            draft.replace(folder / self.converted)
 
     def _download(self, lang: Lang, progress: Progress) -> Path:
         os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from .._engine import Engine
+from .._voice.hearing import Hearing
 from . import compat, native
 from .errors import ErrorBody, refusal
 from .guard import Guard
@@ -33,6 +34,7 @@ def create_app(engine: Engine) -> FastAPI:
     )
     app.state.engine = engine
     app.state.jobs = Jobs()
+    app.state.hearing = Hearing(engine._settings)
     app.add_middleware(Guard, token=engine._settings.values.get("token"))
 
     @app.get("/health")

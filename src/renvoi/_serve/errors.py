@@ -30,19 +30,25 @@ _STATUSES = {
     "wrong_method": 405,
     "file_changed": 409,
     "name_taken": 409,
+    "audio_too_long": 413,
     "body_too_large": 413,
     "file_too_large": 413,
     "busy": 429,
     "cancelled": 499,
     "internal_error": 500,
+    "ffmpeg_missing": 501,
+    "synthesiser_missing": 501,
+    "voice_extra_missing": 501,
     "store_closed": 503,
     "store_unavailable": 503,
+    "whisper_unavailable": 503,
 }
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 _HEADERS = {
     # A browser then asks for a password, and sends it with every image and link too.
     401: {"WWW-Authenticate": 'Basic realm="Renvoi", charset="UTF-8"'},
     429: {"Retry-After": "2"},
+    501: {"X-Should-Retry": "false"},
     # The official clients would otherwise put the question to a failing provider twice more.
     502: {"X-Should-Retry": "false"},
 }

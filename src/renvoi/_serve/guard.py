@@ -46,8 +46,8 @@ class Guard:
             await self._app(scope, receive, send)
             return
         request = Request(scope)
-        is_upload = scope["path"] == limits.UPLOAD_PATH
-        exchange = _Exchange(receive, send, limits.UPLOAD_MB if is_upload else limits.BODY_MB)
+        limit_mb = limits.LARGER_BODIES_MB.get(scope["path"], limits.BODY_MB)
+        exchange = _Exchange(receive, send, limit_mb)
         try:
             self._admit(request)
             exchange.check_size(int(request.headers.get("content-length", 0)))

@@ -5,12 +5,13 @@ from typing import Any
 from fastapi import APIRouter, Request
 
 from ..work import engine_of
-from . import chat, responses
+from . import audio, chat, responses
 from .asking import model_names
 
 router = APIRouter(tags=["compatible"])
 router.include_router(chat.router)
 router.include_router(responses.router)
+router.include_router(audio.router)
 
 
 @router.get("/v1/models")

@@ -89,7 +89,7 @@ async def ask(request: Request, body: Question) -> StreamingResponse:
             earlier = []
         return turn_of(answer, base_of(request), earlier)
 
-    return event_stream(request, ((e.kind, e) async for e in drawable(events, finish)))
+    return event_stream(request, ((e.kind, e) async for e in drawable(events, events.lang, finish)))
 
 
 @router.post("/verify")

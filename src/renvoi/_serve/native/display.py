@@ -11,6 +11,7 @@ from ..._text.spelling import fold
 from ..._types import Answer, Citation, Sentence, Source
 from ..._views.export import as_markdown
 from ..._views.labels import is_quoted, tally
+from ..._voice.spoken import Utterance, narration
 from ..views import shown
 from .nodes import Node, nodes_of
 
@@ -43,7 +44,7 @@ class Display:
     """`evidence` runs parallel to the answer's sentences, and `summary` counts their verdicts.
 
     `markdown` is the answer with its sources, to be copied. `subjects` are others that a follow-up
-    may have meant.
+    may have meant. `spoken` is what a voice says of it.
     """
 
     nodes: list[Node]
@@ -51,6 +52,7 @@ class Display:
     summary: str
     markdown: str
     subjects: list[str]
+    spoken: list[Utterance]
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ def turn_of(answer: Answer, base: str, earlier: Sequence[Answer] = ()) -> Turn:
         summary=_summary(answer),
         markdown=as_markdown([shown(answer, base)]),
         subjects=_subjects(answer, earlier),
+        spoken=narration(answer),
     )
     return Turn(shown(answer), display)
 

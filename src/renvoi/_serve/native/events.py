@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ... import _events as engine
+from ..._text.language import Lang
 from ..._types import Answer, Sentence, Source
+from ..._voice.spoken import Narrator, Utterance
 from .display import Display, Evidence, Turn, evidence_of
 from .nodes import Node, nodes_of
 
@@ -19,13 +21,15 @@ class VerdictEvent:
     """A sentence in its final form.
 
     The answer's text is every `before`, each followed by its sentence's text. So far, they take
-    the place of the first `drafted` code points of the draft.
+    the place of the first `drafted` code points of the draft. `spoken` is what a voice says of
+    it; the answer's `display.spoken` starts with all of these.
     """
 
     sentence: Sentence
     before: str
     drafted: int
     evidence: Evidence
+    spoken: list[Utterance]
     kind: Literal["verdict"] = "verdict"
 
 
@@ -59,25 +63,26 @@ Event = (
 
 
 async def drawable(
-    events: AsyncIterator[engine.Event], finish: Callable[[Answer], Turn]
+    events: AsyncIterator[engine.Event], lang: Lang, finish: Callable[[Answer], Turn]
 ) -> AsyncIterator[Event]:
     sources: list[Source] = []
-    writing = _Writing()
+    writing, narrator = _Writing(), Narrator(sources, lang)
     async for event in events:
         if event.kind == "answer":
             turn = await asyncio.to_thread(finish, event.answer)
             yield AnswerEvent(turn.answer, turn.display)
         elif event.kind == "verdict":
             evidence = evidence_of(event.sentence, sources)
-            yield VerdictEvent(event.sentence, event.before, event.drafted, evidence)
+            spoken = narrator.say(event.sentence)
+            yield VerdictEvent(event.sentence, event.before, event.drafted, evidence, spoken)
             writing.settle(event)
             yield await asyncio.to_thread(writing.layout)
         else:
             yield event
         if event.kind == "sources":
-            sources = event.sources
+            sources, narrator = event.sources, Narrator(event.sources, lang)
         elif event.kind == "step" and event.step == "write":
-            writing = _Writing()
+            writing, narrator = _Writing(), Narrator(sources, lang)
         elif event.kind == "text" and writing.grows(event.text):
             yield await asyncio.to_thread(writing.layout)
 

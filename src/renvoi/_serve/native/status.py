@@ -1,5 +1,6 @@
 """What this server can do just now, and the download of its models."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Literal
@@ -8,6 +9,9 @@ from fastapi import APIRouter, Request
 
 from ..._errors import explain
 from ..._models.loader import Loader, State
+from ..._voice.errors import VoiceError
+from ..._voice.hearing import Hearing
+from ..._voice.synthesis import synthesiser
 from ..._web import is_on
 from .. import limits
 from ..errors import language
@@ -16,7 +20,7 @@ from ..work import engine_of
 
 router = APIRouter()
 
-ModelName = Literal["reranker", "checker"]
+ModelName = Literal["reranker", "checker", "whisper"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,15 @@ class LocalModel:
 
 
 @dataclass(frozen=True)
+class Voice:
+    """The dictation model. `cannot_hear` and `cannot_speak` say what to install, if anything."""
+
+    model: LocalModel
+    cannot_hear: str | None
+    cannot_speak: str | None
+
+
+@dataclass(frozen=True)
 class Status:
     """`web` says whether it may be searched. With no `chat_model`, answers are made of quotes."""
 
@@ -39,6 +52,7 @@ class Status:
     chat_model: bool
     models: list[LocalModel]
     upload_megabytes: int
+    voice: Voice
 
 
 @router.get("/status")
@@ -51,6 +65,11 @@ def get_status(request: Request) -> Status:
         chat_model=engine._author is not None,
         models=[_model(request, loader) for loader in (engine._reranker, engine._checker)],
         upload_megabytes=limits.UPLOAD_MB,
+        voice=Voice(
+            _model(request, request.app.state.hearing.loader),
+            _lack(request, Hearing.check),
+            _lack(request, lambda: synthesiser(engine._settings.home, language(request))),
+        ),
     )
 
 
@@ -59,8 +78,19 @@ def download_model(request: Request, name: ModelName) -> LocalModel:
     """Start fetching a model now, in place of when it is first needed. `/api/status` follows it."""
     engine = engine_of(request)
     loader: Loader[object] = engine._reranker if name == "reranker" else engine._checker
+    if name == "whisper":
+        Hearing.check()
+        loader = request.app.state.hearing.loader
     loader.fetch(language(request))
     return _model(request, loader)
+
+
+def _lack(request: Request, check: Callable[[], object]) -> str | None:
+    try:
+        check()
+    except VoiceError as error:
+        return explain(error, language(request))
+    return None
 
 
 def _model(request: Request, loader: Loader[object]) -> LocalModel:

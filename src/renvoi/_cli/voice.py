@@ -1,0 +1,64 @@
+"""Ask with recordings, and save the spoken answers."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import get_args
+
+from .._errors import UsageError
+from .._settings import Settings
+from .._text.language import Lang, Wording
+from .._types import Answer
+from .._voice import audio
+from .._voice.errors import AudioError
+from .._voice.hearing import Hearing
+from .._voice.spoken import narration
+from .._voice.synthesis import speak, synthesiser
+from .screen import Screen
+
+_HEARD = Wording("Entendu : « {text} »", 'Heard: "{text}"')
+
+
+def dictated(
+    paths: Sequence[str], settings: Settings, screen: Screen, usual: Lang, lang: Lang | None
+) -> list[str]:
+    """The question in each file."""
+    hearing, questions = Hearing(settings), []
+    for path in paths:
+        with _using(path), open(path, "rb") as file:
+            data = file.read(audio.LARGEST_MB * 1_000_000 + 1)
+        heard = hearing.transcribe(data, usual, lang)
+        if not heard.text:
+            raise AudioError("no_speech", name=path)
+        screen.aside(_HEARD(heard.lang, text=heard.text))
+        questions.append(heard.text)
+        usual = heard.lang
+    return questions
+
+
+class SpokenFile:
+    """Where answers are to be spoken. What is missing for that shows before anything is asked."""
+
+    def __init__(self, path: str, home: Path, lang: Lang) -> None:
+        self._path, self._home = Path(path), home
+        forms = {f".{form}": form for form in get_args(audio.Format)}
+        if self._path.suffix.lower() not in forms:
+            raise UsageError("bad_argument", name="--speak", expected=", ".join(forms))
+        self._form = forms[self._path.suffix.lower()]
+        audio.encoded(speak(home, []), self._form)
+        synthesiser(home, lang)
+        with _using(path):
+            self._path.parent.stat()
+
+    def save(self, answers: Sequence[Answer]) -> None:
+        sound = speak(self._home, [said for answer in answers for said in narration(answer)])
+        with _using(self._path):
+            self._path.write_bytes(audio.encoded(sound, self._form))
+
+
+@contextmanager
+def _using(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise AudioError("audio_file_unusable", path=path, cause=error.strerror) from error

@@ -1,0 +1,1 @@
+"""Voice: speech to text, the spoken form of an answer, and text to speech."""

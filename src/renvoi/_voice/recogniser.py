@@ -1,0 +1,91 @@
+"""Run the converted Whisper, and keep only what it is sure enough to have heard."""
+
+import os
+import re
+import zlib
+from pathlib import Path
+
+# Its threads would otherwise spin while they wait, which is slow on a busy machine.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
+import ctranslate2
+from tokenizers import Tokenizer
+
+from .._text.language import LANGUAGES, Lang
+from .._text.spelling import fold, one_line
+from .audio import HEARING_RATE, Samples
+from .hearing import Segment
+from .spectrum import log_mel, may_be_speech, windows
+
+_MOST_THREADS = 8
+_BEAMS = 5
+# Whisper takes a few unclear words for English. This is a chance among all its languages.
+_PLAINLY = 0.5
+_TOKENS_A_SECOND, _MOST_TOKENS = 12, 440
+_MOST_NO_SPEECH = 0.6
+_LEAST_LOG_PROBABILITY = -1.5
+_MOST_COMPRESSION = 2.4
+# Whisper learnt from subtitles: over noise, it writes their sound effects and their credits.
+_NOT_SAID = re.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]*\*|[♪♫]")
+_CREDITS = re.compile(
+    r"amara\.org|^sous-titr\w+ (?:realises|par|societe|st\W)|^merci d'avoir regarde"
+    r"|^thank(?:s| you) for watching|^you\W*$"
+)
+
+
+class Recogniser:
+    def __init__(self, model: Path, vocabulary: Path) -> None:
+        threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        self._whisper = ctranslate2.models.Whisper(
+            str(model.parent), compute_type="int8", intra_threads=threads
+        )
+        self._tokenizer = Tokenizer.from_file(str(vocabulary))
+
+    def transcribe(
+        self, samples: Samples, usual: Lang, lang: Lang | None
+    ) -> tuple[list[Segment], Lang]:
+        segments, end = [], 0.0
+        for window in windows(samples):
+            start, end = end, end + len(window) / HEARING_RATE
+            if not may_be_speech(window):
+                continue
+            features = log_mel(window, self._whisper.n_mels)[None]
+            heard = self._whisper.encode(ctranslate2.StorageView.from_array(features))
+            spoken = lang or self._language(heard, usual)
+            segment = self._segment(heard, spoken, start, end)
+            if not _is_invented(segment):
+                segments.append(segment)
+                lang = spoken
+        return segments, lang or usual
+
+    def _language(self, heard: ctranslate2.StorageView, usual: Lang) -> Lang:
+        chances = dict(self._whisper.detect_language(heard)[0])
+        return next((one for one in LANGUAGES if chances[f"<|{one}|>"] > _PLAINLY), usual)
+
+    def _segment(
+        self, heard: ctranslate2.StorageView, lang: Lang, start: float, end: float
+    ) -> Segment:
+        [result] = self._whisper.generate(
+            heard,
+            [["<|startoftranscript|>", f"<|{lang}|>", "<|transcribe|>", "<|notimestamps|>"]],
+            beam_size=_BEAMS,
+            # It writes half of this at most, which cuts a loop short.
+            max_length=min(_MOST_TOKENS, 2 * round(_TOKENS_A_SECOND * (end - start + 1))),
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        tokens = result.sequences_ids[0]
+        text = one_line(_NOT_SAID.sub("", self._tokenizer.decode(tokens))).lstrip("-–.… ")
+        compression = len(text.encode()) / len(zlib.compress(text.encode()))
+        measures = result.scores[0], result.no_speech_prob, compression
+        return Segment(text, start, end, tokens, *measures)
+
+
+def _is_invented(segment: Segment) -> bool:
+    return (
+        segment.no_speech_prob > _MOST_NO_SPEECH
+        or segment.avg_logprob < _LEAST_LOG_PROBABILITY
+        or segment.compression_ratio > _MOST_COMPRESSION
+        or not re.search(r"\w", segment.text)
+        or bool(_CREDITS.search(fold(segment.text)))
+    )

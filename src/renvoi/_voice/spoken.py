@@ -1,0 +1,92 @@
+"""What is said of an answer: each sound sentence as soon as it is final, and its source."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from .._check.reasons import NO_CLAIM
+from .._text.language import Lang, Wording, detect
+from .._text.spelling import shorten
+from .._types import FAILED, Answer, Sentence, Source
+from .readable import in_words, readable
+
+_ACCORDING_TO = Wording("Selon {names} :", "According to {names}:")
+_AND = Wording(" et ", " and ")
+_UNNAMED = Wording("une source sans titre", "an untitled source")
+_WIKIPEDIA = Wording("Wikipédia", "Wikipedia")
+_ONE_LEFT_OUT = Wording(
+    "Je n'ai pas lu une phrase, que les sources ne confirment pas.",
+    "I left out one sentence, which the sources do not confirm.",
+)
+_LEFT_OUT = Wording(
+    "Je n'ai pas lu {n} phrases, que les sources ne confirment pas.",
+    "I left out {n} sentences, which the sources do not confirm.",
+)
+_NOT_CHECKED = Wording(
+    "Ce qui n'a pas pu être vérifié est seulement dans la réponse écrite.",
+    "What could not be checked is only in the written answer.",
+)
+_LONGEST_NAME = 50
+_MOST_NAMES = 2
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """Text that is ready for a synthesiser. A quote may be in another language than its answer."""
+
+    text: str
+    lang: Lang
+
+
+class Narrator:
+    """Takes an answer's final sentences in order. A source is named when it changes."""
+
+    def __init__(self, sources: Sequence[Source], lang: Lang) -> None:
+        self._sources = {source.number: source for source in sources}
+        self._lang = lang
+        self._named: list[str] = []
+        self._failed = 0
+        self._unchecked = False
+
+    def say(self, sentence: Sentence) -> list[Utterance]:
+        if sentence.verdict in FAILED:
+            self._failed += 1
+            return []
+        if sentence.verdict == "unchecked" and sentence.reason not in NO_CLAIM:
+            self._unchecked = True
+            return []
+        lang = (detect(sentence.text) if sentence.citations else None) or self._lang
+        if not (text := readable(sentence.text, lang)):
+            return []
+        cited = (self._sources[citation.source] for citation in sentence.citations)
+        names = list(dict.fromkeys(_name(source, self._lang) for source in cited))[:_MOST_NAMES]
+        if not names or names == self._named:
+            return [Utterance(text, lang)]
+        self._named = names
+        credit = _ACCORDING_TO(self._lang, names=_AND(self._lang).join(names))
+        return [Utterance(credit, self._lang), Utterance(text, lang)]
+
+    def close(self) -> list[Utterance]:
+        """Own up to what was not said."""
+        remarks = [_NOT_CHECKED] * self._unchecked
+        if self._failed:
+            remarks.insert(0, _ONE_LEFT_OUT if self._failed == 1 else _LEFT_OUT)
+        return [Utterance(remark(self._lang, n=self._failed), self._lang) for remark in remarks]
+
+
+def narration(answer: Answer) -> list[Utterance]:
+    narrator = Narrator(answer.sources, answer.lang)
+    said = [utterance for sentence in answer.sentences for utterance in narrator.say(sentence)]
+    return said + narrator.close()
+
+
+def _name(source: Source, lang: Lang) -> str:
+    """A page goes by its site, and a document by the start of its title."""
+    if source.kind == "web" and (host := urlsplit(source.url).hostname):
+        if f".{host}".endswith(".wikipedia.org"):
+            return _WIKIPEDIA(lang)
+        if re.search(r"\.[a-z]+$", host):
+            return host.removeprefix("www.")
+    title = re.split(r" [-–—|:] |\.[a-z]{2,4}$", source.title)[0]
+    return shorten(in_words(title, lang), _LONGEST_NAME).rstrip("…. ") or _UNNAMED(lang)
