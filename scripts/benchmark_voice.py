@@ -10,17 +10,19 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
+from py_nanotts import NanoTTS
 
 from renvoi import Engine
 from renvoi._settings import load_settings
 from renvoi._text.language import Lang
 from renvoi._text.spelling import words
-from renvoi._voice.audio import SPEAKING_RATE, encoded
+from renvoi._voice.audio import SPEAKING_RATE, Sound, encoded
 from renvoi._voice.hearing import SIZES, Hearing
 from renvoi._voice.spoken import Narrator, Utterance
-from renvoi._voice.synthesis import speak, synthesiser
+from renvoi._voice.synthesis import speak
 
 SPEED = 0.8
+PICO_VOICES, PICO_RATE = {"fr": "fr-FR", "en": "en-US"}, 16_000
 QUESTIONS: dict[Lang, list[str]] = {
     "fr": [
         "Comment installer un nouveau logiciel ?",
@@ -55,8 +57,13 @@ QUESTIONS: dict[Lang, list[str]] = {
 }
 
 
-def recorded(home: Path, text: str, lang: Lang) -> bytes:
-    sound = speak(home, [Utterance(text, lang)], SPEED)
+def recorded(home: Path | None, text: str, lang: Lang) -> bytes:
+    """In the voice that Renvoi has in that home, or else in Pico's."""
+    if home:
+        sound = speak(home, [Utterance(text, lang)], SPEED)
+    else:
+        raw = NanoTTS().speak(text, voice=PICO_VOICES[lang])
+        sound = Sound(np.frombuffer(raw, "<i2") / np.float32(32768), PICO_RATE).at(SPEAKING_RATE)
     return encoded(np.pad(sound, SPEAKING_RATE // 2), "wav")
 
 
@@ -70,7 +77,7 @@ def errors(said: list[str], heard: list[str]) -> int:
     return row[-1]
 
 
-def error_rates(hearing: Hearing, home: Path, lang: Lang, *, misses: bool) -> str:
+def error_rates(hearing: Hearing, home: Path | None, lang: Lang, *, misses: bool) -> str:
     wrong = total = exact = 0
     for question in QUESTIONS[lang]:
         heard = hearing.transcribe(recorded(home, question, lang), lang).text
@@ -85,7 +92,7 @@ def delays(hearing: Hearing, home: Path, lang: Lang, engine: Engine) -> str:
     """The first question loads the models, and is not counted."""
     times = []
     for question in QUESTIONS[lang][:9]:
-        data = recorded(home, question, lang)
+        data = recorded(None, question, lang)
         marks = [time.perf_counter()]
         hearing.transcribe(data, lang)
         marks.append(time.perf_counter())
@@ -111,6 +118,7 @@ def main() -> None:
     parser.add_argument("--size", action="append", choices=SIZES, help="default: each")
     parser.add_argument("--lang", action="append", choices=QUESTIONS, help="default: each")
     parser.add_argument("--delay", type=Path, metavar="FOLDER", help="time answers from there")
+    parser.add_argument("--own-voice", action="store_true", help="ask in Renvoi's, not in Pico's")
     parser.add_argument("--misses", action="store_true", help="print each wrong transcript")
     arguments = parser.parse_args()
     home = load_settings().home
@@ -123,9 +131,9 @@ def main() -> None:
                 if arguments.delay:
                     result = delays(hearing, home, lang, engine)
                 else:
-                    result = error_rates(hearing, home, lang, misses=arguments.misses)
-                program = Path(synthesiser(home, lang).program).stem
-                print(f"{size:<6}{lang} {program:<10}{result}", flush=True)
+                    voice = home if arguments.own_voice else None
+                    result = error_rates(hearing, voice, lang, misses=arguments.misses)
+                print(f"{size:<6}{lang}  {result}", flush=True)
 
 
 if __name__ == "__main__":

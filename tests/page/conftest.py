@@ -8,14 +8,19 @@ QUIET = """--disable-gpu --disable-quic --no-first-run --disable-background-netw
 --disable-component-update --disable-sync""".split()
 
 
+@pytest.fixture(scope="module")
+def browser_flags():
+    return []
+
+
 # Playwright holds its thread's event loop, which the tests of other modules need.
 @pytest.fixture(scope="module")
-def browser():
+def browser(browser_flags):
     chromium = shutil.which("chromium")
     assert chromium, "these tests need chromium on PATH"
     expect.set_options(timeout=PATIENCE_S * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET + browser_flags)
 
 
 @pytest.fixture

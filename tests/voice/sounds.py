@@ -1,19 +1,25 @@
 """Synthetic speech, and sounds that are not speech."""
 
-import subprocess
-
 import numpy as np
+from py_nanotts import NanoTTS
 
-from renvoi._voice.audio import SPEAKING_RATE, encoded, read_wav
+from renvoi._voice.audio import SPEAKING_RATE, Sound, encoded
 
+CURRENCY, HISTORY = "Quelle est la monnaie du Pérou ?", "Euh, et son histoire ?"
+# The smallest Whisper that hears both.
+SIZE = "base"
 _SECONDS = 3
 
 
-def said(text, voice="fr+f3", pace=130):
-    """A WAV file of espeak-ng's, with half a second of silence at each end."""
-    command = ["espeak-ng", "-b", "1", "-v", voice, "-s", str(pace), "--stdout"]
-    done = subprocess.run(command, input=text.encode(), capture_output=True, check=True)
-    return encoded(np.pad(read_wav(done.stdout).at(SPEAKING_RATE), SPEAKING_RATE // 2), "wav")
+def speech(text, voice="fr-FR", before=0.5, after=0.5):
+    """Samples, between two silences. Whisper understands Pico's French, and not espeak-ng's."""
+    raw = np.frombuffer(NanoTTS().speak(text, voice=voice), "<i2")
+    samples = Sound(raw / np.float32(32768), 16_000).at(SPEAKING_RATE)
+    return np.pad(samples, (int(before * SPEAKING_RATE), int(after * SPEAKING_RATE)))
+
+
+def said(text, voice="fr-FR"):
+    return encoded(speech(text, voice), "wav")
 
 
 def noises():

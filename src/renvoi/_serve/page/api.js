@@ -16,8 +16,11 @@ const address = (path) => `${location.origin}/api/${path}`;
 
 async function send(method, path, body, signal) {
   const headers = { "Accept-Language": lang, "Content-Type": "application/json" };
-  const options = { method, headers, signal, body: JSON.stringify(body) };
-  const response = await fetch(address(path), options).catch(() => Promise.reject(unreachable()));
+  return reply(address(path), { method, headers, signal, body: JSON.stringify(body) });
+}
+
+async function reply(url, options) {
+  const response = await fetch(url, options).catch(() => Promise.reject(unreachable()));
   if (response.ok) return response;
   throw refusal(await response.json().catch(() => null));
 }
@@ -46,6 +49,18 @@ export async function* ask(request, signal) {
       if (event.kind === "answer") return;
     }
   }
+}
+
+export async function transcribe(wav) {
+  const body = new FormData();
+  body.set("file", wav, "question.wav");
+  const response = await reply(address("../v1/audio/transcriptions"), { method: "POST", headers: { "Accept-Language": lang }, body });
+  return (await response.json()).text;
+}
+
+export async function speech(utterance, signal) {
+  const body = { input: utterance.text, voice: utterance.lang, response_format: "wav" };
+  return (await send("POST", "../v1/audio/speech", body, signal)).arrayBuffer();
 }
 
 /** `fetch` cannot tell how much of a file has been sent. */

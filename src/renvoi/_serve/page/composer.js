@@ -6,10 +6,12 @@ import { button, icon } from "./icons.js";
 import { t } from "./language.js";
 import { choices, tab } from "./memory.js";
 import { askOptions, chooseScope, scope, state, watch } from "./state.js";
+import { voiceControls } from "./voice.js";
 
 /** `key` names its draft. `working(stop)` turns the send button into a stop button, or back. */
 export function composer(signal, { key, placeholder, ask }) {
   let stop = null;
+  let said = "";
   const field = el("textarea", { rows: 1, placeholder, "aria-label": t("question"), "data-first": true, enterkeyhint: "send" });
   const send = el("button.send");
   const draw = () => {
@@ -36,11 +38,28 @@ export function composer(signal, { key, placeholder, ask }) {
   const within = withinButton(signal);
   watch(["scope", "documents"], signal, () => (within.hidden = scope() === "web" || !state.documents.length));
   const options = el("div.options", scopeSwitch(signal), within, state.status.chat_model && strictSwitch());
+  // A turn that is stopped is not kept, so a spoken follow-up waits for the one that it leans on.
+  const say = (text = "") => {
+    const question = (said = `${said} ${text}`.trim());
+    if (stop || !question || signal.aborted) return;
+    said = "";
+    ask({ question, ...askOptions() });
+  };
+  const voice = voiceControls(signal, {
+    say,
+    stop: () => (said ? (said = "") : stop?.()),
+    write(text) {
+      field.value = `${field.value} ${text}`.trim();
+      field.focus();
+      draw();
+    },
+  });
   draw();
   return {
-    element: form(".composer", submit, field, options, send),
+    element: form(".composer", submit, field, options, el("div.sending", voice.buttons, send), voice.line),
     working(action) {
       stop = action;
+      setTimeout(say);
       draw();
     },
     /** Give back a question that was turned down, unless another has been started. */

@@ -13,12 +13,12 @@ export function modelList(signal, { offer = false } = {}) {
   watch(["status"], signal, () => {
     const models = state.status.models.filter((model) => (offer ? model.state !== "ready" : isUnderWay(model)));
     section.hidden = !models.length;
-    refill(section, el("p", el("strong", t("models")), " ", t("modelsWhy")), models.map(row));
+    refill(section, el("p", el("strong", t("models")), " ", t("modelsWhy")), models.map(modelRow));
   });
   return section;
 }
 
-function row(model) {
+export function modelRow(model) {
   const { name, megabytes, downloaded } = model;
   const label = t(`model_${name}`);
   const download = reporting(async () => {

@@ -2,6 +2,7 @@
 
 import { ask } from "./api.js";
 import { tab } from "./memory.js";
+import { narrator } from "./speaker.js";
 import { changed, mayDownload } from "./state.js";
 
 const runs = new Map();
@@ -29,6 +30,7 @@ export function runOf(thread, position) {
 class Run {
   #stopping = new AbortController();
   #listener = null;
+  #narrate = null;
   events = [];
 
   constructor(request, position) {
@@ -49,6 +51,7 @@ class Run {
     const { request, position, key } = this;
     const keep = (value) => runs.get(key) === this && tab.set(key, value);
     keep({ request, position });
+    this.#narrate = narrator();
     try {
       for await (const event of ask(request, this.#stopping.signal)) this.#tell(event);
       keep(null);
@@ -64,6 +67,7 @@ class Run {
 
   #tell(event) {
     this.events.push(event);
+    this.#narrate(event);
     this.#listener?.(event);
   }
 }

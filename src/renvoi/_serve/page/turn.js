@@ -8,6 +8,7 @@ import { t, tight } from "./language.js";
 import { modelList } from "./models.js";
 import { prose } from "./prose.js";
 import { sourceCards } from "./sources.js";
+import { readButton } from "./speaker.js";
 import { state } from "./state.js";
 import { noticeList, verdictList } from "./verdicts.js";
 import { WORDS } from "./words.js";
@@ -27,7 +28,7 @@ export class TurnView {
 
   /** `again(changes)` asks the same question once more, in the same scope. */
   constructor(request, signal, again) {
-    Object.assign(this, { request, again, question: request.question });
+    Object.assign(this, { request, signal, again, question: request.question });
     const heading = el(request.question.length > LONG_QUESTION ? "h2.question.long" : "h2.question", tight(request.question));
     this.downloads = modelList(signal);
     const parts = [heading, this.#followup, this.#steps, this.downloads, this.#sources, this.#prose, this.#foot];
@@ -108,6 +109,7 @@ export class TurnView {
       lost && answer.scope === "documents" && state.status.web && button("", "web", t("widenWeb"), () => this.again({ scope: "both" })),
       lost && el("a.button", { href: "#/library" }, icon("add"), t("addDocuments")),
       display && !lost && copyButton(display),
+      display && readButton(display, this.signal),
       button(answer ? ".quiet.retry" : ".retry", "retry", t("retry"), () => this.again({})),
     );
   }

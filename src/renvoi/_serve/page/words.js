@@ -217,4 +217,35 @@ export const WORDS = {
   checkNow: ["Vérifier", "Check"],
   checking: ["Vérification, phrase par phrase…", "Checking, sentence by sentence…"],
   result: ["Résultat", "Result"],
+
+  // Voice
+  dictate: ["Dicter", "Dictate"],
+  handsFree: ["Mains libres", "Hands-free"],
+  readAloud: ["Lire à voix haute", "Read aloud"],
+  hush: ["Arrêter la lecture", "Stop reading"],
+  listening: ["J’écoute : posez votre question.", "Listening: ask your question."],
+  hearing: ["Je vous entends…", "I can hear you…"],
+  transcribing: ["Transcription…", "Transcribing…"],
+  speaking: ["Lecture…", "Reading…"],
+  heard: ["Entendu : « {text} »", "Heard: “{text}”"],
+  correctHeard: ["Corriger la dictée", "Correct the transcript"],
+  nothingHeard: [
+    "Aucune parole n’a été reconnue. Parlez plus près du micro, au calme.",
+    "No speech was recognised. Speak closer to the microphone, somewhere quiet.",
+  ],
+  microphoneRefused: [
+    "L’accès au micro a été refusé. Autorisez-le pour ce site, à gauche de la barre d’adresse, puis réessayez.",
+    "Access to the microphone was refused. Allow it for this site, left of the address bar, then try again.",
+  ],
+  microphoneAbsent: ["Aucun micro n’est branché. Branchez-en un, puis réessayez.", "There is no microphone. Plug one in, then try again."],
+  microphoneBusy: [
+    "Le micro ne répond pas. Fermez les programmes qui l’utilisent, puis réessayez.",
+    "The microphone does not respond. Close the programs that use it, then try again.",
+  ],
+  microphoneInsecure: [
+    "Le navigateur ne prête le micro qu’à localhost ou en HTTPS. Ouvrez la page de l’une de ces façons.",
+    "The browser lends the microphone only to localhost or over HTTPS. Open the page in one of those ways.",
+  ],
+  model_whisper: ["Modèle de dictée", "Dictation model"],
+  model_whisper_use: ["Transcrit votre voix, sur cette machine", "Transcribes your voice, on this machine"],
 };
