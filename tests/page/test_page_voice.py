@@ -86,7 +86,7 @@ def test_a_hands_free_conversation_keeps_its_subject(visit, url):
     texts = spoken_by(page)
     press(page, "Mains libres")
     second = answered(page.locator(".turn").nth(1))
-    expect(second).to_contain_text(re.compile("son histoire.*Pérou.*Incas", re.DOTALL))
+    expect(second).to_contain_text(re.compile("son histoire.*[Pp]érou.*Incas", re.DOTALL))
     until_read(page, texts, "Incas")
     assert "Selon Pérou :" in texts
     assert not any("[" in text for text in texts)

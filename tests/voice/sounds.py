@@ -7,7 +7,7 @@ from renvoi._voice.audio import SPEAKING_RATE, Sound, encoded
 
 CURRENCY, HISTORY = "Quelle est la monnaie du Pérou ?", "Euh, et son histoire ?"
 # The smallest Whisper that hears both.
-SIZE = "base"
+SIZE = "tiny"
 _SECONDS = 3
 
 

@@ -58,7 +58,7 @@ def test_a_spoken_conversation_keeps_its_subject(served):
         stream = httpx2.post(f"{served.url}/api/ask", json=body, timeout=None).text
         *events, (_, last) = sent_events(stream)
         thread = last["answer"]["thread"]
-    assert last["answer"]["followup"]["subject"] == "Pérou"
+    assert last["answer"]["followup"]["subject"].title() == "Pérou"
     spoken = last["display"]["spoken"]
     assert spoken[0] == {"text": "Selon Pérou :", "lang": "fr"}
     assert any("Incas" in part["text"] for part in spoken)

@@ -17,7 +17,9 @@ PAGE = Source(
     1, "web", None, "Haïti", "https://fr.wikipedia.org/wiki/H", None, "fr", None, "", True
 )
 SITE = replace(PAGE, number=2, url="https://www.notwikipedia.org/a?b=c")
-FILE = replace(PAGE, number=3, kind="document", title="Mon_bail — version 2", url="file:///b.pdf")
+FILE = replace(
+    PAGE, number=3, kind="document", title="2.1. Mon_bail — version 2", url="file:///b.pdf"
+)
 MONEY = "La monnaie est la gourde."
 
 
@@ -75,6 +77,7 @@ def test_a_source_is_named_briefly_when_it_changes():
 def test_a_quote_keeps_its_language():
     quote = "The currency is the gourde."
     assert narrated(sentence(quote))[1:] == [Utterance(quote, "en")]
+    assert narrated(sentence("```\nif this then that\n```\n[1]"))[1].lang == "fr"
 
 
 @pytest.mark.parametrize(
@@ -107,6 +110,7 @@ def history(past):
         (HUGO, "quel age a t il", "victor hugo"),
         (HUGO, "euh et euh son histoire", "victor hugo"),
         (HUGO, "Euh, ben, depuis quand ?", "victor hugo"),
+        (HUGO, "Eh, et son histoire ?", "victor hugo"),
         (HUGO, "où habitait il", "victor hugo"),
         (HUGO, "présente le", "victor hugo"),
         (HUGO, "um and his history", "victor hugo"),

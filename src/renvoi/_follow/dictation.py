@@ -17,7 +17,7 @@ _FILLER = re.compile(
 )
 # « Bon », « Ben » and "well" mean something, unless a question comes straight after.
 _WARM_UP = re.compile(
-    r"\A(?:(?:bah|beh|ben|bon|alors|donc|du coup|eh bien|en fait|well|so)\b[, ]+)++"
+    r"\A(?:(?:eh bien|[aeo]h|h[eé]|bah|beh|ben|bon|alors|donc|du coup|en fait|well|so)\b[, ]+)++"
     r"(?:(?<=, )(?=\w)|(?=(?:et|est|c|qu|qui|que|quel\w*|quand|combien|comment|pourquoi|o[uù]|ils?"
     r"|elles?|and|what|who|when|where|why|how)\b))",
     re.IGNORECASE,

@@ -27,6 +27,7 @@ _NOT_CHECKED = Wording(
     "Ce qui n'a pas pu être vérifié est seulement dans la réponse écrite.",
     "What could not be checked is only in the written answer.",
 )
+_NUMBERING = re.compile(r"^(?:Chap\w+ )?(?:\d+\.)+ ")
 _LONGEST_NAME = 50
 _MOST_NAMES = 2
 
@@ -56,7 +57,8 @@ class Narrator:
         if sentence.verdict == "unchecked" and sentence.reason not in NO_CLAIM:
             self._unchecked = True
             return []
-        lang = (detect(sentence.text) if sentence.citations else None) or self._lang
+        is_prose = sentence.citations and not sentence.text.startswith("```")
+        lang = (detect(sentence.text) if is_prose else None) or self._lang
         if not (text := readable(sentence.text, lang)):
             return []
         cited = (self._sources[citation.source] for citation in sentence.citations)
@@ -88,5 +90,5 @@ def _name(source: Source, lang: Lang) -> str:
             return _WIKIPEDIA(lang)
         if re.search(r"\.[a-z]+$", host):
             return host.removeprefix("www.")
-    title = re.split(r" [-–—|:] |\.[a-z]{2,4}$", source.title)[0]
+    title = re.split(r" [-–—|:] |\.[a-z]{2,4}$", _NUMBERING.sub("", source.title))[0]
     return shorten(in_words(title, lang), _LONGEST_NAME).rstrip("…. ") or _UNNAMED(lang)

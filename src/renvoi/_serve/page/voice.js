@@ -11,7 +11,7 @@ import { changed, loadStatus, state, watch } from "./state.js";
 
 const QUIET_KEYS = ["Shift", "Control", "Alt", "Meta", "Tab"];
 
-const voice = { mode: null, hearing: false, transcribing: 0, heard: "", problem: "", needsModel: false, dictated: false };
+const voice = { mode: null, open: false, hearing: false, transcribing: 0, heard: "", problem: "", needsModel: false, dictated: false };
 let microphone = null;
 let box = null;
 let transcripts = Promise.resolve();
@@ -34,7 +34,7 @@ export function voiceControls(signal, composer) {
   const silence = button(".quiet", "stop", t("hush"), hush);
   const details = el("div");
   watch(["voice", "speaker"], signal, () => {
-    const doing = voice.transcribing ? "transcribing" : voice.hearing ? "hearing" : isSpeaking() ? "speaking" : voice.mode && "listening";
+    const doing = voice.transcribing ? "transcribing" : voice.hearing ? "hearing" : isSpeaking() ? "speaking" : voice.open && "listening";
     if (activity.dataset.doing !== String(doing)) fill(activity, doing && t(doing)).dataset.doing = doing;
     silence.hidden = !isSpeaking();
   });
@@ -73,6 +73,7 @@ async function toggle(mode) {
     // It was turned off while the browser was asking.
     if (microphone !== opening) return opened.close();
     microphone = opened;
+    set({ open: true });
   } catch (error) {
     if (microphone === opening) set({ mode: null, problem: error.message });
   }
@@ -97,7 +98,7 @@ const listeners = (mode) => ({
 function close() {
   const said = microphone?.close();
   microphone = null;
-  set({ mode: null, hearing: false, heard: "" });
+  set({ mode: null, open: false, hearing: false, heard: "" });
   return said;
 }
 
