@@ -9,6 +9,7 @@ from fastapi import Request
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from .._voice.audio import LARGEST_MB
 from . import limits
 from .errors import RequestError, refusal
 
@@ -46,8 +47,8 @@ class Guard:
             await self._app(scope, receive, send)
             return
         request = Request(scope)
-        limit_mb = limits.LARGER_BODIES_MB.get(scope["path"], limits.BODY_MB)
-        exchange = _Exchange(receive, send, limit_mb)
+        larger = {limits.UPLOAD_PATH: limits.UPLOAD_MB, limits.AUDIO_PATH: LARGEST_MB}
+        exchange = _Exchange(receive, send, larger.get(scope["path"], limits.BODY_MB))
         try:
             self._admit(request)
             exchange.check_size(int(request.headers.get("content-length", 0)))

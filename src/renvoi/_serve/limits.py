@@ -5,13 +5,11 @@ from typing import Annotated, TypeVar
 from pydantic import Field
 
 from .._read.limits import MAX_FILE_MB
-from .._voice.audio import LARGEST_MB
 
 BODY_MB = 8
 UPLOAD_MB = MAX_FILE_MB
 UPLOAD_PATH = "/api/documents"
 AUDIO_PATH = "/v1/audio/transcriptions"
-LARGER_BODIES_MB = {UPLOAD_PATH: UPLOAD_MB, AUDIO_PATH: LARGEST_MB}
 SPEECH_CHARACTERS = 4096
 TURNS_IN_FLIGHT = 4
 
