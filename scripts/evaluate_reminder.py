@@ -1,7 +1,6 @@
 """Ask a real model « Raconte-moi l'histoire de ce pays » at the end of a long thread.
 
-It does so with and without the reminder, in Renvoi's prompt and then with no source at all. The
-model is that of RENVOI_MODEL and RENVOI_MODEL_URL.
+It sends Renvoi's prompt with and without the reminder, to the model of RENVOI_MODEL_URL.
 """
 
 import asyncio
@@ -10,7 +9,6 @@ import sys
 import tempfile
 from collections import Counter
 from contextlib import aclosing
-from dataclasses import replace
 from functools import partial
 
 from renvoi import Engine
@@ -75,26 +73,20 @@ def other_talk() -> list[Message]:
 async def measure(engine: Engine, model: ChatModel, link: Link) -> Counter[str]:
     backend, talk, right = await model.backend(link), other_talk(), Counter[str]()
     count = partial(backend.count, link)
-    for setting in ("with sources", "with none"):
-        for country, question, answer, past in CASES:
-            asked = Message(role="user", content=question)
-            history = [*talk, asked, Message(role="assistant", content=answer)]
-            followup = engine.follow(REQUEST, history)
-            assert followup
-            sources = engine.search(REQUEST, history=history, limit=1)
-            brief = Brief("answer", REQUEST, "fr", sources, "", "", from_messages(history))
-            for reminder in ("", followup.reminder):
-                sent = replace(brief, reminder=reminder)
-                prompt = await fit(sent, model.window(backend), count, late_system_message=False)
-                messages = prompt.messages
-                if setting == "with none":
-                    last = Message(role="user", content=f"{REQUEST}\n\n{reminder}".strip())
-                    messages = [*messages[1:-1], last]
-                deltas = backend.stream(link, messages, REPLY_TOKENS)
-                reply = "".join([delta.text async for delta in deltas])
-                name = f"{setting}, {'reminder' if reminder else 'no reminder'}"
-                right[name] += fold(country) in fold(reply) or past[-4:] in reply
-                print(f"{name}, {country}: {reply!r}", flush=True)
+    for country, question, answer, past in CASES:
+        asked = Message(role="user", content=question)
+        history = [*talk, asked, Message(role="assistant", content=answer)]
+        followup = engine.follow(REQUEST, history)
+        assert followup
+        sources = engine.search(REQUEST, history=history, limit=1)
+        for name, reminder in ("no reminder", ""), ("reminder", followup.reminder):
+            brief = Brief("answer", REQUEST, "fr", sources, reminder, "", from_messages(history))
+            prompt = await fit(brief, model.window(backend), count, late_system_message=False)
+            deltas = backend.stream(link, prompt.messages, REPLY_TOKENS)
+            reply = "".join([delta.text async for delta in deltas])
+            on_subject = fold(country) in fold(reply) or past[-4:] in reply
+            right[name] += on_subject and not reply.startswith(answer)
+            print(f"{name}, {country}: {reply!r}", flush=True)
     return right
 
 
@@ -106,7 +98,7 @@ async def main() -> None:
         )
         async with aclosing(Link(config)) as link:
             for name, right in (await measure(engine, ChatModel(config), link)).items():
-                print(f"{name:<28}{right}/{len(CASES)}")
+                print(f"{name:<14}{right}/{len(CASES)}")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ HAITI = ("Qui est le président actuel d'Haïti ?", "Un conseil de transition di
 LIMA = ("Quelle est la capitale du Pérou ?", "La capitale est Lima [1].")
 UBUNTU = ("Quelle société a créé Ubuntu ?", "Canonical, fondée par Mark Shuttleworth [1].")
 BACKUP = ("Quel programme sauvegarde les disques de Falcot ?", "On emploie le programme dirvish.")
+DEBIAN = ("Qu'est-ce que Debian ?", "Debian reprend les outils du projet GNU [1].")
 GZIP = ("What is the gzip module?", "It compresses files [1].")
 
 
@@ -19,6 +20,7 @@ def history(*texts):
     [
         (HAITI, "Raconte-moi l'histoire de ce pays", "ce pays", "Haïti"),
         (HAITI, "raconte moi l histoire de ce pays", "ce pays", "Haïti"),
+        (DEBIAN, "Qui a créé ce projet ?", "ce projet", "Debian"),
         (HAITI, "Qui y habite ?", "y", "Haïti"),
         (HAITI, "Quelle est la monnaie ?", None, "Haïti"),
         (HAITI, "Pourquoi ?", None, "Haïti"),

@@ -56,7 +56,7 @@ async def fit(brief: Brief, window: int, count: Count, *, late_system_message: b
     if reminder and late_system_message:
         messages.append(Message(role="system", content=reminder))
     elif reminder:
-        messages[-1]["content"] += f"\n\n{reminder}"
+        messages[-1]["content"] += f"\n{reminder}"
     size = fixed + sum(sizes[start:]) + await count(last) + reminder_size
     return Prompt(messages, size, min(window - size, _LONGEST_REPLY))
 

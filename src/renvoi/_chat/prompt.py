@@ -57,6 +57,12 @@ _TASKS: dict[Task, Wording] = {
         "are about.",
     ),
 }
+# A small model takes the answer that the reminder quotes for the start of its own, unless it is
+# given another start.
+_BEFORE_REMINDER = Wording(
+    "Écris une nouvelle réponse, qui commence par « À propos de ».",
+    'Write a new answer, starting with "Regarding".',
+)
 # Local servers read these, wherever they stand, as the tokens that open and close a turn.
 _CONTROL = re.compile(
     r"<[|｜][^\s<>]{1,60}>|<[^\s<>]{1,60}[|｜]>|<</?SYS>>|◁/?think▷|(?<!\S)/(?:no_)?think\b"
@@ -113,7 +119,13 @@ def is_echo(text: str, brief: Brief) -> bool:
     said = words(strip_markers(text))
     if said == words(brief.question):
         return text.endswith("?") == brief.question.endswith("?")
-    ours = " ".join([brief.system, _TASKS[brief.task](brief.lang, request="", last="")])
+    ours = " ".join(
+        [
+            brief.system,
+            _BEFORE_REMINDER(brief.lang),
+            _TASKS[brief.task](brief.lang, request="", last=""),
+        ]
+    )
     if said in (words(ours[start:end]) for start, end in sentences(ours)):
         return True
     labelled = (brief.reminder, _SOURCES(brief.lang, today=""), ours.rpartition(". ")[2])
@@ -134,4 +146,5 @@ def request(brief: Brief, entries: Sequence[str], today: date) -> str:
     question = without_controls(brief.question)
     repeated = shorten(one_line(question), _LONGEST_REPEATED)
     task = _TASKS[brief.task](brief.lang, request=repeated, last=without_controls(brief.last))
-    return "\n\n".join([question, _SOURCES(brief.lang, today=today), *entries, task])
+    start = [_BEFORE_REMINDER(brief.lang)] if brief.reminder else []
+    return "\n\n".join([question, _SOURCES(brief.lang, today=today), *entries, task, *start])

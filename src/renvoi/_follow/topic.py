@@ -25,6 +25,7 @@ from .request import Request
 _HE_OR_SHE = wordset("he she him his her")
 _COUNTRY_NOUNS = wordset("pays nation country")
 _TOWN_NOUNS = wordset("ville capitale commune village city town")
+_VAGUE_NOUNS = wordset("projet systeme logiciel outil project system software tool")
 _FIRST = wordset("former first premier premiere")
 
 
@@ -155,7 +156,10 @@ def _of_kind(noun: str, topic: Topic) -> list[Mention]:
             and mention.kind.rstrip("s") == noun.rstrip("s")
             and mention.keys != {mention.kind}
         ):
-            return [mention]
+            # After « Qu'est-ce que Debian ? », « ce projet » is not one that the answer let drop.
+            in_passing = mention not in (*guest, topic.subject, *topic.named)
+            is_vague = in_passing and topic.subject.is_name and noun in _VAGUE_NOUNS
+            return [topic.subject, mention] if is_vague else [mention]
     if lex.among(noun, lex.PLACE_NOUNS):
         return [_place_called(noun, topic)]
     kinds = lex.KIND_NOUNS if topic.guest_is_thing else lex.PERSON_NOUNS | lex.GROUP_NOUNS
