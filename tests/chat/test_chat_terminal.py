@@ -2,9 +2,11 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 
 import pexpect
 import pytest
@@ -37,8 +39,10 @@ def test_a_terminal_shows_the_draft_and_ctrl_c_hangs_up(server, options):
     server.says([f"{TRUE} Il a été", seen, " élu en 1987 [1]."], [f"{TRUE} Encore", STALL])
     environment = {**os.environ, "TERM": "xterm-256color", "PROMPT_TOOLKIT_NO_CPR": "1"}
     arguments = ["-m", "renvoi", "chat", *options]
+    # A test run that was started in the background hands down an ignored SIGINT.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with pexpect.spawn(
-        sys.executable, arguments, env=environment, encoding="utf-8", timeout=300
+        sys.executable, arguments, env=environment, encoding="utf-8", timeout=300, preexec_fn=heed
     ) as chat:
         # The line editor turns bracketed paste on when it is ready for keys.
         chat.expect_exact("\x1b[?2004h")

@@ -98,6 +98,7 @@ def test_a_heading_is_checked_only_if_it_claims_something(writing, server):
     "reply",
     [
         "Les sources ne répondent pas.",
+        "À propos d'Haïti, les sources ne le disent pas.",
         "Désolé, je ne sais pas.",
         "Il n'y a pas d'information sur son âge dans les sources.",
     ],

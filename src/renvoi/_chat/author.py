@@ -77,7 +77,8 @@ class Author:
                     notices.append(Notice("model_hosted", _HOSTED(lang, host=host)))
                     emit(NoticeEvent(notices[-1]))
 
-            await writer.write(emit, on_hosted)
+            at_hand = self.checker.status().state == "ready"
+            await writer.write(emit, on_hosted, checker_at_hand=at_hand)
 
         yield from in_background(work, cancellation)
         proofs, manuscript = writer.proofs, writer.proofs.manuscript

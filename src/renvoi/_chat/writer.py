@@ -37,11 +37,13 @@ class Writer:
         self._received = 0
         self._start()
 
-    async def write(self, emit: Emit, on_hosted: Callable[[str], None]) -> None:
+    async def write(
+        self, emit: Emit, on_hosted: Callable[[str], None], *, checker_at_hand: bool
+    ) -> None:
         self._emit = emit
         self._queue: asyncio.Queue[tuple[Proofs, str, Piece, bool] | None] = asyncio.Queue()
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._check())
+            tasks.create_task(self._check(checker_at_hand))
             await self._read(on_hosted)
             self._queue.put_nowait(None)
 
@@ -97,11 +99,13 @@ class Writer:
             is_kept = is_kept and not is_echo(piece.text, self._brief)
             self._queue.put_nowait((self.proofs, before, piece, is_kept))
 
-    async def _check(self) -> None:
-        # The checker's models load while the server reads the prompt.
-        loading = asyncio.ensure_future(detached(lambda: self.proofs.checker))
+    async def _check(self, checker_at_hand: bool) -> None:
+        # The checker loads while the server reads the prompt. A download waits for a sentence to
+        # check, and unlike a load, may be left behind by a program that exits.
+        if checker_at_hand:
+            await asyncio.to_thread(lambda: self.proofs.checker)
         while item := await self._queue.get():
-            await loading
+            await detached(lambda: self.proofs.checker)
             proofs, before, piece, is_kept = item
             is_kept = is_kept and proofs is self.proofs
             sentence = await asyncio.to_thread(proofs.check, piece) if is_kept else None

@@ -45,6 +45,7 @@ _ANNOUNCES = re.compile(
     r"(?:(?:bien sur|sure|alors) )?(?:voici|voila|here (?:is|are|s)|below (?:is|are))\b"
 )
 _SILENT_SOURCES = re.compile(
+    r"(?:(?:a propos d\w*|regarding) (?:\w+ ){1,8}?)?"
     r"(?:malheureusement |unfortunately )?(?:(?:les?|la|l|ces?|vos|mes|the|these|your|provided) )+"
     r"(?:sources?|documents?|passages?|contexte?|extraits?|textes?|texts?)(?: \w+)? "
     r"(?:n[e]? (?:en |le )?(?:di|precis|mentionn|donn|indiqu|perm|parl|fourni|repond)\w* "
