@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from .._errors import UsageError
+from .._hosts import is_local_name
 
 SMALLEST_WINDOW = 2048
 
 _PASTED_ROUTE = re.compile(r"(?:/chat/completions|/api/chat|/api)?/*$")
 _VERSIONED = re.compile(r"/v\d")
-_LOCAL_NAME = re.compile(r"[^.]+|.*\.(?:local|localhost|lan|internal|home\.arpa)")
 _URL_FORM = "http://HOST:PORT/v1 (OpenAI, llama.cpp, vLLM, LM Studio), http://HOST:11434 (Ollama)"
 
 
@@ -45,7 +45,7 @@ class ModelConfig:
         try:
             return ipaddress.ip_address(self.host).is_global
         except ValueError:
-            return not _LOCAL_NAME.fullmatch(self.host)
+            return not is_local_name(self.host)
 
 
 def model_config(values: Mapping[str, str]) -> ModelConfig | None:

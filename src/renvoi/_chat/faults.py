@@ -117,9 +117,7 @@ def fault_of(status: int, body: str, key: str, url: str, retry_after: str = "") 
     elif status == 429:
         wait = _seconds(retry_after)
         when = Wording("dans {s} s", "in {s} s") if wait else Wording("plus tard", "later")
-        fault = ChatError(
-            "model_rate_limited", cause=cause, when=Wording(*(w.format(s=wait) for w in when))
-        )
+        fault = ChatError("model_rate_limited", cause=cause, when=when.filled(s=wait))
         fault.wait = wait
     elif _OVERFLOW.search(body):
         fault = ChatError("model_overflow")

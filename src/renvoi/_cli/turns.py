@@ -11,21 +11,12 @@ from .._types import Answer, FollowUp, Notice
 from .._views.labels import describe, is_quoted, marked, marked_text, tally
 from .screen import Screen
 
-_QUOTED = Wording("Citations exactes de vos documents :", "Exact quotes from your documents:")
-_QUOTED_FROM_THE_WEB = Wording("Citations exactes du web :", "Exact quotes from the web:")
-_QUOTED_FROM_BOTH = Wording(
-    "Citations exactes de vos documents et du web :",
-    "Exact quotes from your documents and the web:",
-)
-_CHECKED = Wording("Passages de vos documents :", "Passages from your documents:")
-_CHECKED_FROM_THE_WEB = Wording("Passages du web :", "Passages from the web:")
-_CHECKED_FROM_BOTH = Wording(
-    "Passages de vos documents et du web :", "Passages from your documents and the web:"
-)
-_TITLES = {
-    "documents": (_CHECKED, _QUOTED),
-    "web": (_CHECKED_FROM_THE_WEB, _QUOTED_FROM_THE_WEB),
-    "both": (_CHECKED_FROM_BOTH, _QUOTED_FROM_BOTH),
+_QUOTED = Wording("Citations exactes {origin} :", "Exact quotes from {origin}:")
+_CHECKED = Wording("Passages {origin} :", "Passages from {origin}:")
+_ORIGINS = {
+    "documents": Wording("de vos documents", "your documents"),
+    "web": Wording("du web", "the web"),
+    "both": Wording("de vos documents et du web", "your documents and the web"),
 }
 _STEPS = {
     "search": Wording("Recherche…", "Searching…"),
@@ -121,7 +112,8 @@ def _closing(answer: Answer, screen: Screen, notices: list[Notice]) -> None:
     lang, quoted = answer.lang, is_quoted(answer)
     if cited := [source for source in answer.sources if source.cited]:
         screen.line()
-        screen.line(_TITLES[answer.scope][quoted](lang), "dim")
+        title = _QUOTED if quoted else _CHECKED
+        screen.line(title(lang, origin=_ORIGINS[answer.scope](lang)), "dim")
     citations = [] if quoted else [one for said in answer.sentences for one in said.citations]
     for source in cited:
         screen.source(source)

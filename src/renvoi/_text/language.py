@@ -84,3 +84,7 @@ class Wording(NamedTuple):
 
     def __call__(self, lang: Lang, **details: object) -> str:
         return (self.fr if lang == "fr" else self.en).format(**details)
+
+    def filled(self, **details: object) -> "Wording":
+        """Both texts with their details, to be a detail of another message."""
+        return Wording(self("fr", **details), self("en", **details))

@@ -1,11 +1,11 @@
 """Which addresses a page may be fetched from."""
 
 import ipaddress
-import re
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network
 from urllib.parse import urlsplit
 
+from .._hosts import is_local_name
 from .errors import WebSettingError
 
 Address = IPv4Address | IPv6Address
@@ -15,7 +15,6 @@ _CARRIERS = (IPv6Network("::ffff:0:0/96"), IPv6Network("64:ff9b::/96"))
 _IPV6_INTERNET = IPv6Network("2000::/3")
 # Older Pythons take part of this for public.
 _PROTOCOL_ASSIGNMENTS = IPv4Network("192.0.0.0/24")
-_LOCAL_NAME = re.compile(r"[^.]*|.*\.(?:localhost|local|internal|lan|home\.arpa)")
 
 
 def is_public(address: Address) -> bool:
@@ -50,7 +49,7 @@ class Guard:
             return True
         if not addresses:
             # Behind a proxy, outside names may not resolve here.
-            return not _LOCAL_NAME.fullmatch(host)
+            return not is_local_name(host)
         return all(
             is_public(address)
             or self._names(str(address), port)

@@ -159,7 +159,7 @@ class Fetcher:
             async for chunk in response.aiter_bytes():
                 body += chunk
                 if max(len(body), response.num_bytes_downloaded) > call.limit_mb * 10**6:
-                    cause = _worded(_TOO_LARGE, limit=call.limit_mb)
+                    cause = _TOO_LARGE.filled(limit=call.limit_mb)
                     raise WebError(call.failure, name=call.name, cause=cause)
         return Reply(str(url), response.status_code, response.headers, bytes(body))
 
@@ -218,8 +218,4 @@ def _when(seconds: float) -> Wording:
     if seconds <= 0:
         return _LATER
     unit, size = (_SECONDS, 1) if seconds <= 120 else (_MINUTES, 60)
-    return _worded(unit, n=math.ceil(seconds / size))
-
-
-def _worded(wording: Wording, **details: object) -> Wording:
-    return Wording(wording("fr", **details), wording("en", **details))
+    return unit.filled(n=math.ceil(seconds / size))
