@@ -1,6 +1,6 @@
 """The unit that is indexed, ranked and cited."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ._text.language import Lang
@@ -45,6 +45,7 @@ class Passage(Excerpt):
     url: str
     date: str | None
     kind: Literal["document", "web"] = "document"
+    vector: bytes | None = field(default=None, compare=False, repr=False)
 
     @property
     def heading(self) -> str:
