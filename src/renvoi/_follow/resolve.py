@@ -26,6 +26,8 @@ class Reading:
     """One way to take a request.
 
     A passage must be about the `subject` words to count; `context` is what was said about it.
+    `hints` are folded words of the thread, which favour a passage without being required. To beat
+    the first reading, this one's best passage must score `doubt` more, in the reranker's logits.
     """
 
     query: str
@@ -33,6 +35,8 @@ class Reading:
     followup: FollowUp | None = None
     subject: tuple[str, ...] = ()
     context: str = ""
+    hints: tuple[str, ...] = ()
+    doubt: float = 0.0
 
 
 def readings(
