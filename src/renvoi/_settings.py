@@ -11,9 +11,10 @@ import platformdirs
 from ._errors import UsageError
 from ._text.language import LANGUAGES, Lang, ambient_language
 
-_MODELS = ("reranker", "checker", "whisper")
+_MODELS = ("reranker", "embedder", "checker", "whisper")
 _NAMES = (
-    *("lang", "cache", *_MODELS, "whisper_size"),
+    *("lang", "cache", *_MODELS, "whisper_size", "vectors"),
+    *("store_url", "store_user", "store_password", "store_ca"),
     *("model", "model_url", "model_key", "model_context", "model_timeout", "model_reminder"),
     *("web", "providers", "contact", "allow_hosts"),
     *("wikipedia_url", "searxng_url", "kiwix_url"),
@@ -33,6 +34,7 @@ class Settings:
     lang: Lang
     cache: Path
     models: dict[str, Path]
+    vectors: bool
     values: Mapping[str, str] = field(repr=False)
 
 
@@ -52,8 +54,14 @@ def load_settings(home: str | os.PathLike[str] | None = None, **given: object) -
         lang=parse_language(values["lang"]) if "lang" in values else ambient_language(),
         cache=Path(cache).expanduser(),
         models={name: Path(values[name]).expanduser() for name in _MODELS if name in values},
+        vectors=is_on(values, "vectors"),
         values=values,
     )
+
+
+def is_on(values: Mapping[str, str], name: str) -> bool:
+    """Whether a switch is on, as it is by default. A value that is not understood is off."""
+    return values.get(name, "on").lower() in ("on", "true", "yes", "oui", "1")
 
 
 def parse_language(name: str) -> Lang:
