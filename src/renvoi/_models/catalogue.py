@@ -7,8 +7,15 @@ from .._text.language import Wording
 from .weights import Weights
 
 if TYPE_CHECKING:
+    from .embedder import Embedder
     from .entailment import Entailment
     from .reranker import Reranker
+
+
+def _embedder(model: Path, vocabulary: Path) -> "Embedder":
+    from .embedder import Embedder
+
+    return Embedder(model, vocabulary)
 
 
 def _reranker(model: Path, vocabulary: Path) -> "Reranker":
@@ -32,6 +39,17 @@ RERANKER = Weights(
     vocabulary="sentencepiece.bpe.model",
     graph=".roberta",
     opens=_reranker,
+)
+# Stored vectors are this model's: another one needs a migration that drops them.
+EMBEDDER = Weights(
+    name="embedder",
+    role=Wording("modèle de recherche par le sens", "model for search by meaning"),
+    repository="ibm-granite/granite-embedding-107m-multilingual",
+    revision="d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
+    megabytes=219,
+    vocabulary="sentencepiece.bpe.model",
+    graph=".roberta",
+    opens=_embedder,
 )
 CHECKER = Weights(
     name="checker",

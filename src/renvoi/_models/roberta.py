@@ -1,16 +1,20 @@
-"""The reranker's graph: XLM-RoBERTa with int8 products."""
+"""The graph of the reranker and of the embedder: XLM-RoBERTa with int8 products."""
 
 from .graph import FUSED, Graph, quantise
 
 
 class Encoder(Graph):
     def outputs(self) -> list[str]:
-        hidden = self._embeddings(self.input("tokens", 1, "length"))
+        classifies = self.config["architectures"] != ["XLMRobertaModel"]
+        prefix = "roberta." * classifies
+        hidden = self._embeddings(f"{prefix}embeddings", self.input("tokens", 1, "length"))
         count = self.config["num_hidden_layers"]
         for index in range(count):
-            # The score is read on the first token, so the last layer need not compute the others.
+            # The result is read on the first token, so the last layer computes no other.
             kept = self.first(hidden, 1) if index == count - 1 else hidden
-            hidden = self._layer(f"roberta.encoder.layer.{index}", hidden, kept)
+            hidden = self._layer(f"{prefix}encoder.layer.{index}", hidden, kept)
+        if not classifies:
+            return [hidden]
         pooled = self.op("Tanh", self.linear("classifier.dense", hidden))
         return [self.linear("classifier.out_proj", pooled)]
 
@@ -20,12 +24,11 @@ class Encoder(Graph):
         inputs = value, weight, self.constant(scales), "", bias
         return self.op("DynamicQuantizeMatMul", *inputs, domain=FUSED)
 
-    def _embeddings(self, tokens: str) -> str:
-        name = "roberta.embeddings"
-        # RoBERTa counts positions from just after the padding index, and has one token type.
+    def _embeddings(self, name: str, tokens: str) -> str:
+        # RoBERTa counts positions from just after the padding index, and uses one token type.
         positions = self.tensor(f"{name}.position_embeddings.weight")
         positions = positions[self.config["pad_token_id"] + 1 :]
-        positions = positions + self.tensor(f"{name}.token_type_embeddings.weight")
+        positions = positions + self.tensor(f"{name}.token_type_embeddings.weight")[0]
         placed = self.first(self.constant(positions[None]), 1, self.op("Shape", tokens, start=1))
         vectors = self.embed(f"{name}.word_embeddings", tokens)
         return self.norm(f"{name}.LayerNorm", self.op("Add", vectors, placed))

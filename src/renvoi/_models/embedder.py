@@ -1,0 +1,25 @@
+"""Run the converted embedding model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from .pieces import END, START, open_both
+from .runtime import on_all_cores
+
+_TOKENS = 256
+
+
+class Embedder:
+    """Gives texts of like meaning, in any language, vectors that point the same way."""
+
+    def __init__(self, model: Path, vocabulary: Path) -> None:
+        self._session, self._pieces = open_both(model, vocabulary)
+
+    def embed(self, texts: Sequence[str]) -> list[bytes]:
+        """One signed byte a dimension. Only the direction counts."""
+        return on_all_cores(self._vector, texts)
+
+    def _vector(self, text: str) -> bytes:
+        tokens = [START, *self._pieces.of(text)[: _TOKENS - 2], END]
+        [vector] = self._session.run({"tokens": [tokens]})
+        return (vector * (127 / abs(vector).max())).round().astype("int8").tobytes()

@@ -1,0 +1,39 @@
+"""XLM-RoBERTa's tokens."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+
+from sentencepiece import SentencePieceProcessor
+
+from .runtime import Session
+
+START, END = 0, 2
+_UNKNOWN = 3
+_LOADING = threading.Lock()
+
+
+class Pieces:
+    def __init__(self, vocabulary: bytes) -> None:
+        self._processor = SentencePieceProcessor(model_proto=vocabulary)
+
+    def of(self, text: str) -> list[int]:
+        # XLM-RoBERTa numbers SentencePiece's vocabulary from 1, and moves its unknown piece.
+        return [piece + 1 if piece else _UNKNOWN for piece in self._processor.encode(text)]
+
+
+def open_both(model: Path, vocabulary: Path) -> tuple[Session, Pieces]:
+    """Each takes about as long to load as the other."""
+    with ThreadPoolExecutor(1) as pool:
+        pieces = pool.submit(_shared, vocabulary)
+        return Session(model), pieces.result()
+
+
+def _shared(vocabulary: Path) -> Pieces:
+    """The reranker and the embedder each come with a copy of the same file."""
+    with _LOADING:
+        return _pieces(vocabulary.read_bytes())
+
+
+_pieces = lru_cache(maxsize=1)(Pieces)
