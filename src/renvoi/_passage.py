@@ -37,7 +37,10 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Passage(Excerpt):
-    """An excerpt with its provenance; `position` counts from 0 within the document."""
+    """An excerpt with its provenance; `position` counts from 0 within the document.
+
+    `match` is its BM25 score, above 0, in the lexical search that gave it.
+    """
 
     document: str
     position: int
@@ -46,9 +49,15 @@ class Passage(Excerpt):
     date: str | None
     kind: Literal["document", "web"] = "document"
     vector: bytes | None = field(default=None, compare=False, repr=False)
+    match: float = field(default=0.0, compare=False)
 
     @property
     def heading(self) -> str:
         """The document's title and the headings above the passage."""
         names = [self.title, *self.section.split(SECTION_SEPARATOR)]
         return SECTION_SEPARATOR.join(dict.fromkeys(filter(None, names)))
+
+    @property
+    def headed(self) -> str:
+        """What the models read of the passage."""
+        return f"{self.heading}\n{self.text}"
