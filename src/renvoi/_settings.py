@@ -19,7 +19,7 @@ _NAMES = (
     *("web", "providers", "contact", "allow_hosts"),
     *("wikipedia_url", "searxng_url", "kiwix_url"),
     *("brave_url", "brave_key", "tavily_url", "tavily_key"),
-    "token",
+    *("token", "rate_limit", "log"),
 )
 
 

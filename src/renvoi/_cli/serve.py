@@ -59,6 +59,7 @@ class ServeUsageError(ServeError, UsageError):
 
 def serve(engine: Engine, host: str, port: int, lang: Lang) -> int:
     from .._serve.guard import is_loopback
+    from .._serve.logs import logging_to_stdout
     from .._serve.server import Server
 
     token = engine._settings.values.get("token")
@@ -66,8 +67,10 @@ def serve(engine: Engine, host: str, port: int, lang: Lang) -> int:
         if not token and not is_loopback(host):
             raise ServeUsageError("token_required", host=host)
         listener = _listen(host, port)
-    with listener:
+    with listener, logging_to_stdout(engine._settings.values):
         server = Server(engine)
+        # Once it has stopped, uvicorn raises the signal again, which would kill the process.
+        signal.signal(signal.SIGTERM, server.handle_exit)
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host or "0.0.0.0", host)
         url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
         print(_LISTENING(lang, url=url), file=sys.stderr)

@@ -10,10 +10,11 @@ from starlette.exceptions import HTTPException
 
 from .._engine import Engine
 from .._voice.hearing import Hearing
-from . import compat, native
+from . import compat, limits, metrics, native
 from .errors import ErrorBody, refusal
 from .guard import Guard
-from .work import Jobs
+from .jobs import Queue
+from .journal import Journal
 
 
 class Health(BaseModel):
@@ -33,15 +34,19 @@ def create_app(engine: Engine) -> FastAPI:
         exception_handlers={RequestValidationError: refusal, HTTPException: refusal},
     )
     app.state.engine = engine
-    app.state.jobs = Jobs()
+    app.state.turns = Queue(limits.TURNS_IN_FLIGHT, each=limits.TURNS_IN_FLIGHT)
+    app.state.uploads = Queue(limits.UPLOADS_IN_FLIGHT, each=1)
+    app.state.metrics = metrics.Metrics({"turns": app.state.turns, "uploads": app.state.uploads})
     app.state.hearing = Hearing(engine._settings)
     app.add_middleware(Guard, token=engine._settings.values.get("token"))
+    app.add_middleware(Journal)
 
     @app.get("/health")
     async def health() -> Health:
         """Answers as long as the server is up. It needs no token, and loads no model."""
         return Health(status="ok")
 
+    app.include_router(metrics.router)
     app.include_router(compat.router)
     app.include_router(native.router)
     return app

@@ -1,8 +1,6 @@
 """Every failure as a status and a body in OpenAI's shape, with a stable code."""
 
-import logging
 import re
-import traceback
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -16,15 +14,21 @@ from starlette.requests import ClientDisconnect
 from .._errors import NotFoundError, ReadError, RenvoiError, UsageError, explain
 from .._text.language import LANGUAGES, Lang, Wording
 from .._web.errors import WebError
+from .logs import log_crash
 from .views import without_paths
 
-_log = logging.getLogger("renvoi")
+# For a route that does not answer in JSON, though it fails in JSON.
+JSON_FAILURE = {
+    "description": "A failure",
+    "content": {"application/json": {"schema": {"$ref": "#/components/schemas/ErrorBody"}}},
+}
 
 _KINDS = {NotFoundError: 404, UsageError: 400, ReadError: 400, WebError: 502, RenvoiError: 500}
 _STATUSES = {
     "bad_token": 401,
     "foreign_host": 403,
     "foreign_origin": 403,
+    "operator_only": 403,
     "no_such_route": 404,
     "response_not_found": 404,
     "wrong_method": 405,
@@ -76,6 +80,10 @@ class RequestError(UsageError):
             "A page from another site may not query Renvoi. Open its own page; behind a proxy, "
             "pass the Host header on unchanged.",
         ),
+        "operator_only": Wording(
+            "Cette route est réservée à l'administration. Donnez le jeton de RENVOI_TOKEN.",
+            "This route is for the server's operator. Give the token of RENVOI_TOKEN.",
+        ),
         "no_such_route": Wording(
             "Il n'y a rien à cette adresse. /openapi.json énumère les routes.",
             "There is nothing at this address. /openapi.json lists the routes.",
@@ -106,8 +114,8 @@ class RequestError(UsageError):
             'The response "{name}" is unknown or forgotten. Send the conversation in "input".',
         ),
         "busy": Wording(
-            "Renvoi traite déjà {limit} demandes. Réessayez dans un instant.",
-            "Renvoi is already working on {limit} requests. Try again in a moment.",
+            "{limit} demandes attendent déjà leur tour. Réessayez dans un instant.",
+            "{limit} requests are already waiting their turn. Try again in a moment.",
         ),
         "cancelled": Wording(
             "La demande a été interrompue. Envoyez-la de nouveau.",
@@ -143,9 +151,10 @@ def language(request: Request, otherwise: Lang | None = None) -> Lang:
 
 
 def failure(request: Request, cause: Exception) -> tuple[int, ErrorBody]:
-    error = _known(cause)
+    error = _known(request, cause)
     usual = next(status for kind, status in _KINDS.items() if isinstance(error, kind))
     status = _STATUSES.get(error.code, usual)
+    request.state.failure = status, error
     named = error.code in ("bad_argument", "bad_field", "missing_field")
     problem = Problem(
         message=without_paths(explain(error, language(request, error._lang))),
@@ -162,7 +171,7 @@ async def refusal(request: Request, cause: Exception) -> JSONResponse:
     return JSONResponse(body.model_dump(), status, headers)
 
 
-def _known(cause: Exception) -> RenvoiError:
+def _known(request: Request, cause: Exception) -> RenvoiError:
     match cause:
         case RenvoiError():
             return cause
@@ -178,7 +187,5 @@ def _known(cause: Exception) -> RenvoiError:
             return RequestError(codes.get(cause.status_code, "bad_body"))
         case ClientDisconnect():
             return RequestError("cancelled")
-    # The exception's own message may quote a question.
-    frames = "".join(traceback.format_tb(cause.__traceback__))
-    _log.error("%s\n%s", type(cause).__qualname__, frames)
+    log_crash(cause, id=request.state.id)
     return RequestError("internal_error")

@@ -51,6 +51,7 @@ class Guard:
         exchange = _Exchange(receive, send, larger.get(scope["path"], limits.BODY_MB))
         try:
             self._admit(request)
+            request.state.owner = "local"
             exchange.check_size(int(request.headers.get("content-length", 0)))
             await self._app(scope, exchange.receive, exchange.send)
         except Exception as error:

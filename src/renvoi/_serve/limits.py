@@ -12,6 +12,11 @@ UPLOAD_PATH = "/api/documents"
 AUDIO_PATH = "/v1/audio/transcriptions"
 SPEECH_CHARACTERS = 4096
 TURNS_IN_FLIGHT = 4
+# Two, so that one user's long scan does not hold up the others' files.
+UPLOADS_IN_FLIGHT = 2
+WAITING, WAITING_FOR_A_USER = 256, 64
+# Systemd and Kubernetes wait at least 30 seconds before they kill.
+DRAIN_S = 25
 
 _Item = TypeVar("_Item")
 # A list in a request. Bodies are validated on the event loop, where a million errors take a minute.

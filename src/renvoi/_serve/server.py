@@ -1,18 +1,28 @@
-"""Uvicorn, set up so that it logs no request and stops at once."""
+"""Uvicorn, set up so that it logs no request's line, and stops as the signal asks."""
 
+import asyncio
+import logging
+import signal
 import socket
+from types import FrameType
 
 import uvicorn
 
 from .._engine import Engine
+from . import limits
 from .app import create_app
+from .logs import log
 
-_GRACE_S = 1
+# For the requests that were just cancelled to say so.
+_LAST_WORDS_S = 1
 
 
 class Server(uvicorn.Server):
+    """On SIGTERM, the requests under way get time to end. On any other stop, they are cancelled."""
+
     def __init__(self, engine: Engine) -> None:
         self.app = create_app(engine)
+        self._patience = 0
         config = uvicorn.Config(
             self.app,
             # A request's line may hold a search or a file's name.
@@ -20,10 +30,21 @@ class Server(uvicorn.Server):
             log_config=None,
             server_header=False,
             ws="none",
-            timeout_graceful_shutdown=_GRACE_S,
         )
         super().__init__(config)
 
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._patience = limits.DRAIN_S if sig == signal.SIGTERM else 0
+        super().handle_exit(sig, frame)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        log("started", logging.INFO, version=self.app.version)
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.app.state.jobs.cancel()
+        log("stopping", logging.INFO, requests=len(self.server_state.tasks))
+        self.config.timeout_graceful_shutdown = self._patience + _LAST_WORDS_S
+        for queue in self.app.state.turns, self.app.state.uploads:
+            asyncio.get_running_loop().call_later(self._patience, queue.close)
         await super().shutdown(sockets)
+        log("stopped", logging.INFO)

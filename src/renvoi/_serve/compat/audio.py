@@ -16,8 +16,7 @@ from ..._voice.readable import readable
 from ..._voice.spoken import Utterance
 from ..._voice.synthesis import speak
 from .. import limits
-from ..errors import language
-from ..native.errors import JSON_FAILURE
+from ..errors import JSON_FAILURE, language
 from ..work import engine_of, infer
 
 router = APIRouter()

@@ -10,13 +10,13 @@ from ..._errors import NotFoundError
 from ..._text.language import Lang
 from ..._types import Answer, Scope
 from ..._web.query import Recency
-from ..errors import ErrorBody
+from ..errors import JSON_FAILURE, ErrorBody
+from ..journal import note_answer
 from ..limits import BODY_MB, Several
 from ..sse import event_stream
 from ..views import base_of, documents_by_id
 from ..work import engine_of, infer, turn
 from .display import Turn, turn_of
-from .errors import JSON_FAILURE
 from .events import Event, drawable
 
 router = APIRouter()
@@ -101,4 +101,6 @@ async def verify(request: Request, body: Claims) -> Turn:
         documents_by_id(engine, body.within or [])
         return turn_of(engine.verify(**body.model_dump()), base_of(request))
 
-    return await infer(request, checked)
+    result = await infer(request, checked)
+    note_answer(request, result.answer, verified=True)
+    return result

@@ -6,12 +6,6 @@ from typing import ClassVar
 from ..._errors import NotFoundError, UsageError
 from ..._text.language import Wording
 
-# For a route that does not answer in JSON, though it fails in JSON.
-JSON_FAILURE = {
-    "description": "A failure",
-    "content": {"application/json": {"schema": {"$ref": "#/components/schemas/ErrorBody"}}},
-}
-
 
 class LibraryError(UsageError):
     _messages: ClassVar[Mapping[str, Wording]] = {

@@ -10,11 +10,11 @@ from ..._errors import NotFoundError
 from ..._text.spelling import WORD
 from ..._types import Thread
 from ..._views.export import as_markdown
+from ..errors import JSON_FAILURE
 from ..views import base_of, shown
 from ..work import engine_of
 from .asking import Strict
 from .display import Turn, turn_of
-from .errors import JSON_FAILURE
 
 router = APIRouter(prefix="/threads")
 
