@@ -197,6 +197,23 @@ _MESSAGES = {
         "texte.",
         "The content is nested over {limit} levels deep. Save it on its own, as PDF or text.",
     ),
+    "reader_timeout": Wording(
+        "La lecture a été arrêtée après {limit} secondes. Ouvrez le fichier et enregistrez-le de "
+        "nouveau, ou découpez-le.",
+        "Reading was stopped after {limit} seconds. Open the file and save it again, or split it.",
+    ),
+    "reader_crashed": Wording(
+        "La lecture s'est interrompue ({cause}) : le fichier est endommagé, ou la mémoire a "
+        "manqué. Ouvrez-le et enregistrez-le de nouveau, ou découpez-le.",
+        "Reading broke off ({cause}): the file is damaged, or memory ran out. Open it and save it "
+        "again, or split it.",
+    ),
+    "reader_unavailable": Wording(
+        "Le processus de lecture ne démarre pas ({cause}). Vérifiez que la mémoire suffit, et que "
+        "sys.executable désigne le Python où Renvoi est installé.",
+        "The reading process does not start ({cause}). Check that there is memory to spare, and "
+        "that sys.executable names the Python in which Renvoi is installed.",
+    ),
     "needs_ocr": Wording(
         "{count} page(s) numérisée(s) demandent un OCR. Installez Tesseract (Debian, Ubuntu : "
         "apt install tesseract-ocr tesseract-ocr-fra ; macOS : brew install tesseract "
@@ -240,6 +257,13 @@ _MESSAGES = {
         "son dossier dans RENVOI_WHISPER.",
         "The dictation model is unavailable ({cause}). Run again when online, or name its folder "
         "in RENVOI_WHISPER.",
+    ),
+    "embedder_unavailable": Wording(
+        "Le modèle de recherche par le sens est indisponible ({cause}) : les passages ne sont "
+        "cherchés que par leurs mots. Relancez une fois connecté, ou indiquez son dossier dans "
+        "RENVOI_EMBEDDER.",
+        "The model for search by meaning is unavailable ({cause}), so passages are only found by "
+        "their words. Run again when online, or name its folder in RENVOI_EMBEDDER.",
     ),
     "reranker_unavailable": Wording(
         "Le modèle de classement est indisponible ({cause}) : seuls les mots en commun "

@@ -1,26 +1,30 @@
 """Add files, pages and texts. Each document is one transaction, so a kill loses nothing stored."""
 
-import hashlib
 import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from .._errors import ReadError, RenvoiError, explain
 from .._given import title_url_text
-from .._read import is_document, ocr, read
+from .._passage import Excerpt
+from .._read import is_document, ocr
+from .._read.limits import allowance, ocr_allowance
 from .._read.outline import Outline, as_title
 from .._store import Entry, Stamp, Store
 from .._text.language import Lang, Wording
 from .._text.spelling import one_line
 from .._types import AddReport, Failure
-from .excerpts import cut, language_of
+from .backlog import Backlog
 from .files import content_of, is_deleted, status_of
 from .places import is_under, to_path
+from .reading import Reading, digest_of, read_download, read_file, read_scan, reading_of
 
 # Called with the step (`read` or `ocr`), the units done and their total.
 Progress = Callable[[str, int, int], None]
@@ -52,26 +56,28 @@ class Addition:
         urls = [root.as_uri() for root in roots]
         for url in urls:
             self._documents.begin_addition(self._owner, url)
-        files = list(dict.fromkeys(file for root in roots for file in self._files(root)))
-        for done, file in enumerate(files, 1):
-            self._add_file(file)
-            self._progress("read", done, len(files))
-        self._drop_deleted(urls, {file.as_uri() for file in files})
+        files = {file: file.as_uri() for root in roots for file in self._files(root)}
+        with Backlog() as backlog:
+            for done, (file, url) in enumerate(files.items(), 1):
+                self._start_file(file, url, backlog)
+                backlog.then(self._progress, "read", done, len(files))
+        self._drop_deleted(urls, set(files.values()))
         for unfinished in self._documents.unfinished_additions(self._owner):
             if any(is_under(unfinished, url) for url in urls):
                 self._documents.end_addition(self._owner, unfinished)
-        self._read_scans(_Origin(str(f), f.as_uri(), partial(content_of, f)) for f in files)
+        self._read_scans(_Origin(str(f), url, partial(content_of, f)) for f, url in files.items())
 
     def add_urls(self, urls: list[str], download: Download) -> None:
-        for done, url in enumerate(urls, 1):
-            self._add_url(url, download)
-            self._progress("read", done, len(urls))
+        with Backlog() as backlog:
+            for done, url in enumerate(urls, 1):
+                self._start_url(url, download, backlog)
+                backlog.then(self._progress, "read", done, len(urls))
 
     def add_texts(self, documents: Iterable[Mapping[str, object]]) -> None:
         """Texts that share a URL are parts of one document."""
         by_key: dict[str, list[tuple[str, str, str]]] = {}
         for title, url, text in map(_fields, documents):
-            key = url or f"text:{_digest(json.dumps([title, text]).encode())}"
+            key = url or f"text:{digest_of(json.dumps([title, text]).encode())}"
             by_key.setdefault(key, []).append((title, url, text))
         for key, parts in by_key.items():
             self._add_text(key, list(dict.fromkeys(parts)))
@@ -91,59 +97,70 @@ class Addition:
                 else:
                     self.report.ignored.append(os.path.join(folder, name))
 
-    def _add_file(self, file: Path) -> None:
-        url = file.as_uri()
-        known = self._documents.stamp(self._owner, url)
+    def _start_file(self, file: Path, url: str, backlog: Backlog) -> None:
+        name, known = str(file), self._documents.stamp(self._owner, url)
         try:
             status = status_of(file)
             stat = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
             if known and known.stat == stat:
-                self.report.unchanged.append(str(file))
+                backlog.then(self.report.unchanged.append, name)
                 return
-            data = content_of(file)
-            digest = _digest(data)
-            if known and known.digest == digest:
-                self._documents.restamp(self._owner, known.id, stat)
-                self.report.unchanged.append(str(file))
-                return
-            outline = read(file.name, data)
+            data = content_of(file, checked=True)
         except ReadError as error:
-            emptied = known and error.code == "empty_file"
-            if known and emptied:
-                self._documents.delete(self._owner, [known.id])
-            self._fail(str(file), error, _KEPT(self._lang) if known and not emptied else "")
+            backlog.then(self._fail_to_update, name, error, known)
             return
-        title = as_title(outline.title) or as_title(file.name)
-        entry = Entry(url, url, title, language_of(outline.blocks), outline.date, digest, stat)
-        self._put(str(file), entry, outline, known)
-        for name, failure in outline.failed_attachments:
-            self._fail(f"{file} › {name}", failure)
+        digest = digest_of(data)
+        if known and known.digest == digest:
+            self._documents.restamp(self._owner, known.id, stat)
+            backlog.then(self.report.unchanged.append, name)
+            return
 
-    def _add_url(self, url: str, download: Download) -> None:
+        def finish(outcome: Future[Reading]) -> None:
+            try:
+                reading = outcome.result()
+            except ReadError as error:
+                emptied = known and error.code == "empty_file"
+                if known and emptied:
+                    self._documents.delete(self._owner, [known.id])
+                self._fail_to_update(name, error, None if emptied else known)
+                return
+            self._put(name, _entry(url, url, reading, digest, stat), reading, known)
+            for attachment, failure in reading.failed_attachments:
+                self._fail(f"{name} › {attachment}", failure)
+
+        call = partial(read_file, file.name, data, file.name)
+        backlog.start(call, allowance(file.name, len(data)), len(data), finish)
+
+    def _start_url(self, url: str, download: Download, backlog: Backlog) -> None:
         known = self._documents.stamp(self._owner, url)
+        fail = partial(self._fail_to_update, _LOGIN.sub("//", url), known=known)
         try:
             file_name, data = download(url)
-            outline = read(file_name, data)
         except RenvoiError as error:
-            self._fail(_LOGIN.sub("//", url), error, _KEPT(self._lang) if known else "")
+            backlog.then(fail, error)
             return
-        # A page's bytes change at each visit, with its scripts and its adverts.
-        said = json.dumps([outline.title, outline.date, outline.blocks]).encode()
-        digest = _digest(data if outline.scanned_pages else said)
-        if known and known.digest == digest:
-            self.report.unchanged.append(url)
-        else:
-            title = as_title(outline.title) or as_title(unquote(url.rstrip("/").rpartition("/")[2]))
-            entry = Entry(url, url, title, language_of(outline.blocks), outline.date, digest, None)
-            self._put(url, entry, outline, known)
-        self._read_scans([_Origin(url, url, lambda: data)])
+
+        def finish(outcome: Future[tuple[Reading, str]]) -> None:
+            try:
+                reading, digest = outcome.result()
+            except ReadError as error:
+                fail(error)
+                return
+            if known and known.digest == digest:
+                self.report.unchanged.append(url)
+            else:
+                self._put(url, _entry(url, url, reading, digest), reading, known)
+            self._read_scans([_Origin(url, url, lambda: data)])
+
+        call = partial(read_download, file_name, data, unquote(url.rstrip("/").rpartition("/")[2]))
+        backlog.start(call, allowance(file_name, len(data)), len(data), finish)
 
     def _add_text(self, key: str, parts: list[tuple[str, str, str]]) -> None:
         from .._read.plain import add_text
 
         title, url, _ = parts[0]
         name = url or title
-        digest = _digest(json.dumps(parts).encode())
+        digest = digest_of(json.dumps(parts).encode())
         known = self._documents.stamp(self._owner, key)
         if known and known.digest == digest:
             self.report.unchanged.append(name)
@@ -160,12 +177,11 @@ class Addition:
         except ReadError as error:
             self._fail(name, error)
             return
-        entry = Entry(key, url, title, language_of(outline.blocks), None, digest, None)
-        self._put(name, entry, outline, known)
+        reading = reading_of(outline, title)
+        self._put(name, _entry(key, url, reading, digest), reading, known)
 
-    def _put(self, name: str, entry: Entry, outline: Outline, known: Stamp | None) -> None:
-        excerpts = cut(outline.blocks, entry.lang, entry.title)
-        self._documents.put(self._owner, entry, excerpts, outline.scanned_pages)
+    def _put(self, name: str, entry: Entry, reading: Reading, known: Stamp | None) -> None:
+        self._documents.put(self._owner, entry, reading.excerpts, reading.scanned_pages)
         (self.report.updated if known else self.report.added).append(name)
 
     def _drop_deleted(self, roots: list[str], seen: set[str]) -> None:
@@ -186,20 +202,39 @@ class Addition:
         scans = [(origin, stamp) for origin, stamp in stamps if stamp and stamp.id in awaited]
         total = sum(len(awaited[stamp.id]) for _, stamp in scans)
         langs = ocr.languages() if scans else []
-        done = 0
-        for origin, stamp in scans:
+        done = count(1)
+        given_up: set[str] = set()
+
+        def finish(name: str, stamp: Stamp, page: int, outcome: Future[list[Excerpt]]) -> None:
+            if name in given_up:
+                return
             try:
-                if not langs:
-                    raise ReadError("needs_ocr", count=len(awaited[stamp.id]))
-                data = origin.content()
-                for page in awaited[stamp.id] if _digest(data) == stamp.digest else []:
-                    blocks = ocr.read_page(data, page, langs).blocks
-                    excerpts = cut(blocks, language_of(blocks))
-                    self._documents.put_page(self._owner, stamp, page, excerpts)
-                    done += 1
-                    self._progress("ocr", done, total)
+                self._documents.put_page(self._owner, stamp, page, outcome.result())
             except ReadError as error:
-                self._fail(origin.name, error)
+                given_up.add(name)
+                self._fail(name, error)
+            else:
+                self._progress("ocr", next(done), total)
+
+        with Backlog() as backlog:
+            for origin, stamp in scans:
+                pages = awaited[stamp.id]
+                try:
+                    if not langs:
+                        raise ReadError("needs_ocr", count=len(pages))
+                    data = origin.content()
+                except ReadError as error:
+                    backlog.then(self._fail, origin.name, error)
+                    continue
+                for page in pages if digest_of(data) == stamp.digest else []:
+                    if origin.name in given_up:
+                        break
+                    call = partial(read_scan, data, page, langs, dict(os.environ))
+                    step = partial(finish, origin.name, stamp, page)
+                    backlog.start(call, ocr_allowance(len(data)), len(data) // len(pages), step)
+
+    def _fail_to_update(self, name: str, error: RenvoiError, known: Stamp | None) -> None:
+        self._fail(name, error, _KEPT(self._lang) if known else "")
 
     def _fail(self, name: str, error: RenvoiError, remark: str = "") -> None:
         self.report.failed.append(Failure(name, error.code, explain(error, self._lang) + remark))
@@ -213,5 +248,5 @@ def _fields(document: Mapping[str, object]) -> tuple[str, str, str]:
     return as_title(title), one_line(url), text
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+def _entry(key: str, url: str, reading: Reading, digest: str, stat: str | None = None) -> Entry:
+    return Entry(key, url, reading.title, reading.lang, reading.date, digest, stat)

@@ -3,6 +3,7 @@
 import math
 import os
 from pathlib import Path
+from stat import S_ISREG
 
 from .._errors import ReadError
 from .._read.limits import MAX_FILE_MB, check
@@ -14,14 +15,16 @@ def status_of(file: Path) -> os.stat_result:
     except OSError as error:
         raise ReadError("unreadable_file", cause=error.strerror) from error
     # Opening a pipe or a device could wait for ever.
-    if not file.is_file():
+    if not S_ISREG(status.st_mode):
         raise ReadError("unsupported_format")
     check(math.ceil(status.st_size / 10**6), MAX_FILE_MB, "MB")
     return status
 
 
-def content_of(file: Path) -> bytes:
-    status_of(file)
+def content_of(file: Path, *, checked: bool = False) -> bytes:
+    """`checked` says that `status_of` has just accepted the file."""
+    if not checked:
+        status_of(file)
     try:
         return file.read_bytes()
     except OSError as error:

@@ -56,7 +56,7 @@ def read(name: str, data: bytes, depth: int = 0, stop: Event | None = None) -> O
     outline = Outline(stop)
     try:
         module.read(data, outline, *[read_attachment] * (reader == "mail"))
-    except ReadError:
+    except (ReadError, MemoryError):
         raise
     except RecursionError as error:
         raise ReadError("too_nested", limit=MAX_MARKUP_DEPTH) from error

@@ -6,10 +6,10 @@ import shutil
 import subprocess
 
 from .._errors import ReadError
+from .limits import OCR_SECONDS
 from .outline import Outline
 
 _WANTED = ("fra", "eng")
-_PAGE_TIMEOUT_S = 180
 
 
 def languages() -> list[str]:
@@ -47,7 +47,7 @@ def _tesseract(*arguments: str, image: bytes = b"") -> str:
         input=image,
         capture_output=True,
         check=True,
-        timeout=_PAGE_TIMEOUT_S,
+        timeout=OCR_SECONDS,
         # Its threads spin, and make it slower on a busy machine.
         env={"OMP_THREAD_LIMIT": "1", **os.environ},
     )

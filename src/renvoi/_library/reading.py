@@ -1,0 +1,58 @@
+"""What a worker does with a file: read it, and cut it into excerpts."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from .._errors import ReadError
+from .._passage import Excerpt
+from .._read import read
+from .._read.outline import Outline, as_title
+from .._text.language import Lang
+from .excerpts import cut, language_of
+
+
+class Reading(NamedTuple):
+    title: str
+    lang: Lang | None
+    date: str | None
+    excerpts: list[Excerpt]
+    scanned_pages: list[int]
+    failed_attachments: list[tuple[str, ReadError]]
+
+
+def read_file(name: str, data: bytes, title: str) -> Reading:
+    """`title` is for a document that states none."""
+    return reading_of(read(name, data), title)
+
+
+def read_download(name: str, data: bytes, title: str) -> tuple[Reading, str]:
+    """Also a digest of what it says: a page's bytes change at each visit, with its adverts."""
+    outline = read(name, data)
+    said = json.dumps([outline.title, outline.date, outline.blocks]).encode()
+    return reading_of(outline, title), digest_of(data if outline.scanned_pages else said)
+
+
+def read_scan(
+    pdf: bytes, page: int, langs: list[str], environment: Mapping[str, str]
+) -> list[Excerpt]:
+    from .._read import ocr
+
+    # The worker may have started before its parent was told where Tesseract is.
+    os.environ.update(environment)
+    blocks = ocr.read_page(pdf, page, langs).blocks
+    return cut(blocks, language_of(blocks))
+
+
+def reading_of(outline: Outline, title: str) -> Reading:
+    title, lang = as_title(outline.title) or as_title(title), language_of(outline.blocks)
+    excerpts = cut(outline.blocks, lang, title)
+    return Reading(
+        title, lang, outline.date, excerpts, outline.scanned_pages, outline.failed_attachments
+    )
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
