@@ -15,7 +15,7 @@ from .._errors import ReadError, RenvoiError, explain
 from .._given import title_url_text
 from .._passage import Excerpt
 from .._read import is_document, ocr
-from .._read.limits import allowance, ocr_allowance
+from .._read.limits import allowance, picture_allowance
 from .._read.outline import Outline, as_title
 from .._store import Entry, Stamp, Store
 from .._text.language import Lang, Wording
@@ -231,7 +231,7 @@ class Addition:
                         break
                     call = partial(read_scan, data, page, langs, dict(os.environ))
                     step = partial(finish, origin.name, stamp, page)
-                    backlog.start(call, ocr_allowance(len(data)), len(data) // len(pages), step)
+                    backlog.start(call, picture_allowance(len(data)), len(data) // len(pages), step)
 
     def _fail_to_update(self, name: str, error: RenvoiError, known: Stamp | None) -> None:
         self._fail(name, error, _KEPT(self._lang) if known else "")

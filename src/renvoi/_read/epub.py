@@ -31,14 +31,15 @@ def read(data: bytes, outline: Outline) -> None:
             locked = _values(xml_member(book, _ENCRYPTION), "CipherReference", "URI")
             scrambled = set(map(unquote, locked))
         items = {item.get("id"): item for item in package.iter("{*}item")}
-        for name in dict.fromkeys(_values(package, "itemref", "idref")):
-            path = posixpath.join(
-                posixpath.dirname(package_path), unquote(items[name].attrib["href"])
-            )
-            path = posixpath.normpath(path)
+        folder = posixpath.dirname(package_path)
+        spine = {
+            posixpath.normpath(posixpath.join(folder, unquote(item.attrib["href"]))): item
+            for item in (items[name] for name in _values(package, "itemref", "idref"))
+        }
+        for path, item in spine.items():
             if path in scrambled:
                 raise ReadError("encrypted_file")
-            if "html" in items[name].get("media-type", ""):
+            if "html" in item.get("media-type", ""):
                 chapter = _SELF_CLOSED.sub("", text_of(book.read(path) or b" "))
                 add_page(parse(chapter), outline, anchors=False)
 

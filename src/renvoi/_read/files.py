@@ -3,6 +3,9 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
 
 import chardet
 from lxml import etree
@@ -17,6 +20,10 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 _MARKUP = re.compile(rb"[\s\0\xbb\xbf\xef\xfe\xff]*+<")
 _CHUNK = 1 << 20
+_ODD_COMPRESSION = Wording("compression autre que Deflate", "compressed other than by Deflate")
+_FALSE_SIZE = Wording("plus gros qu'annoncé", "larger than it states")
+_LONGEST_PARAGRAPH = Wording("10 Mo par paragraphe", "10 MB a paragraph")
+_ENTITIES = Wording("entités XML de 5 fois sa taille", "XML entities of 5 times its size")
 
 
 def decode(data: bytes) -> str:
@@ -45,30 +52,48 @@ def checked_archive(data: bytes, max_tags: int = MAX_TAGS) -> io.BytesIO:
             raise ReadError("encrypted_file")
         tags = 0
         for member in members:
-            # Read in chunks, a member that understates its size fails before it fills the memory.
-            with archive.open(member) as stream:
-                chunk = stream.read(_CHUNK)
-                is_markup = _MARKUP.match(chunk)
-                while chunk:
-                    tags += chunk.count(b"<") if is_markup else 0
-                    check(tags, max_tags, "tags")
-                    chunk = stream.read(_CHUNK)
+            is_markup = None
+            for chunk in _chunks(archive, member):
+                is_markup = bool(_MARKUP.match(chunk)) if is_markup is None else is_markup
+                tags += chunk.count(b"<") if is_markup else 0
+                check(tags, max_tags, "tags")
         manifest = "META-INF/manifest.xml"
         if manifest in archive.namelist() and b":encryption-data" in archive.read(manifest):
             raise ReadError("encrypted_file")
     return io.BytesIO(data)
 
 
+def _chunks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """Refuse what a library would unpack whole, whatever size the member states."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ReadError("broken_file", cause=_ODD_COMPRESSION)
+    overrun = copy(member)
+    overrun.file_size += 1
+    size = 0
+    with archive.open(overrun) as stream:
+        while chunk := stream.read(_CHUNK):
+            size += len(chunk)
+            yield chunk
+    if size > member.file_size:
+        raise ReadError("broken_file", cause=_FALSE_SIZE)
+
+
 def xml_member(archive: zipfile.ZipFile, name: str) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    with archive.open(name) as stream, xml_limits():
+        return etree.parse(stream, parser).getroot()
+
+
+@contextmanager
+def xml_limits() -> Iterator[None]:
+    """Name the limits that lxml enforces."""
     try:
-        with archive.open(name) as stream:
-            return etree.parse(stream, parser).getroot()
+        yield
     except etree.XMLSyntaxError as error:
         if "Excessive depth" in error.msg:
             raise ReadError("too_nested", limit=MAX_MARKUP_DEPTH) from error
         if "Text node too long" in error.msg:
-            raise ReadError(
-                "file_too_large", limit=Wording("10 Mo par paragraphe", "10 MB a paragraph")
-            ) from error
+            raise ReadError("file_too_large", limit=_LONGEST_PARAGRAPH) from error
+        if "entity amplification" in error.msg:
+            raise ReadError("file_too_large", limit=_ENTITIES) from error
         raise

@@ -1,6 +1,8 @@
 """Tell a page's content from its menus, footers and tables of contents."""
 
 import re
+from functools import lru_cache
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -34,11 +36,13 @@ _AMBIGUOUS_NAMES = re.compile(r"menu|cookies?|share|banner", re.IGNORECASE)
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _MENU_LINKS = 3
 _MENU_LINK_SHARE = 0.9
+# Each level goes through the links of all those below it.
+_DEEPEST_MENU = 7
 
 
 def main_content(page: HtmlElement) -> HtmlElement:
     """The part of a page worth reading, with its furniture taken out."""
-    mains = page.xpath("//main | //*[@role='main']")
+    mains = list({*page.iter("main"), *page.xpath("descendant-or-self::*[@role='main']")})
     root: HtmlElement = mains[0] if len(mains) == 1 else page
     total = _size(root)
     pending = list(root)
@@ -46,13 +50,13 @@ def main_content(page: HtmlElement) -> HtmlElement:
         element = pending.pop()
         if _is_furniture(element, total):
             element.clear(keep_tail=True)
-        else:
-            pending.extend(element if element.tag != "pre" else ())
+        elif len(element) and element.tag != "pre":
+            pending.extend(element)
     return root
 
 
 def _is_furniture(element: HtmlElement, total: int) -> bool:
-    tag, attributes = element.tag, element.attrib
+    tag = element.tag
     if tag in _NEVER_TEXT or (tag in ("ul", "ol") and _is_menu(element)):
         return True
     if tag == "button":
@@ -61,20 +65,26 @@ def _is_furniture(element: HtmlElement, total: int) -> bool:
         return not asks and next(element.iterancestors(*_HEADINGS), None) is None
     if tag in ("header", "footer"):
         return _frames_the_page(element)
-    if not attributes:
+    if not (attributes := dict(element.items())):
         return False
-    if attributes.get("role") in _ROLES or _is_hidden(element):
+    if attributes.get("role") in _ROLES or _is_hidden(attributes):
         return True
-    names = [*attributes.get("class", "").split(), attributes.get("id", "")]
-    if any(map(_SITE_NAMES.fullmatch, names)):
+    of_a_site, hints = _named(attributes.get("class", ""), attributes.get("id", ""))
+    if of_a_site:
         return not _has(element, "main", "h1")
-    hints = [name for name in names if _NAMES.fullmatch(name)]
     if not hints or tag in ("section", "dt", *_HEADINGS):
         return False
     if all(map(_AMBIGUOUS_NAMES.fullmatch, hints)) and not _has(element, "a", "button", "input"):
         return False
     # A name is only a hint: the wrapper of the whole page may be called `menu`.
     return 2 * _size(element) < total
+
+
+@lru_cache(maxsize=1024)
+def _named(classes: str, identifier: str) -> tuple[bool, tuple[str, ...]]:
+    """Whether one of an element's names is a site's furniture, and those that hint at some."""
+    names = [*classes.split(), identifier]
+    return any(map(_SITE_NAMES.fullmatch, names)), tuple(filter(_NAMES.fullmatch, names))
 
 
 def _frames_the_page(element: HtmlElement) -> bool:
@@ -87,11 +97,12 @@ def _frames_the_page(element: HtmlElement) -> bool:
     return not notes and next(owners, None) is None
 
 
-def _is_hidden(element: HtmlElement) -> bool:
+def _is_hidden(attributes: dict[str, str]) -> bool:
     """Folded panels and closed tabs are hidden too, but only until a click."""
-    hidden = "hidden" in element.attrib or _HIDDEN.search(element.get("style", ""))
-    folded = element.get("hidden") == "until-found" or element.get("role") in ("tabpanel", "region")
-    return bool(hidden) and not folded
+    if "hidden" not in attributes and not _HIDDEN.search(attributes.get("style", "")):
+        return False
+    is_panel = attributes.get("role") in ("tabpanel", "region")
+    return not is_panel and attributes.get("hidden") != "until-found"
 
 
 def _has(element: HtmlElement, *tags: str) -> bool:
@@ -99,7 +110,9 @@ def _has(element: HtmlElement, *tags: str) -> bool:
 
 
 def _is_menu(element: HtmlElement) -> bool:
-    links = element.xpath(".//a[@href]")
+    if next(islice(element.iterancestors("ul", "ol"), _DEEPEST_MENU, None), None) is not None:
+        return False
+    links = [link for link in element.iter("a") if link.get("href") is not None]
     if len(links) < _MENU_LINKS or sum(map(_size, links)) < _MENU_LINK_SHARE * _size(element):
         return False
     if in_infobox(element):
@@ -110,4 +123,4 @@ def _is_menu(element: HtmlElement) -> bool:
 
 
 def _size(element: HtmlElement) -> int:
-    return sum(map(len, element.text_content().split()))
+    return len("".join(element.text_content().split()))

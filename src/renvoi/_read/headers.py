@@ -25,6 +25,8 @@ _FIELDS = wordset("""
 _SAMPLE = 40
 _LEVELS = 3
 _LONGEST_UNIT = 8
+# Every row repeats the names.
+_LONGEST_NAME = 1000
 
 
 class Shape(NamedTuple):
@@ -48,7 +50,7 @@ def shape(table: list[Row], header: bool | None) -> Shape:
         end += 1
     sample = table[end : end + _SAMPLE]
     named = header or end > start + 1 or _are_names(names, sample)
-    if named and not _would_be_lost(names, table[end:]):
+    if named and _are_short(names) and not _would_be_lost(names, table[end:]):
         return Shape(table[:start], names, table[end:])
     return Shape(table[:start], {}, table[start:])
 
@@ -83,13 +85,17 @@ def _first_full_row(rows: list[Row], marked: bool) -> int | None:
 
 def _groups(upper: Row, lower: Row) -> bool:
     """Whether a row names groups of columns, which the next row tells apart."""
-    if len(upper) < 2 or figures(upper) or figures(lower):
+    if len(upper) < 2 or figures(upper) or figures(lower) or not _are_short(upper):
         return False
     start = min(upper)
     first = min(start, *lower)
     if first in upper and lower.get(first, upper[first]) != upper[first]:
         return False
     return any(n > start and n not in upper and n - 1 in lower for n in lower)
+
+
+def _are_short(names: Row) -> bool:
+    return all(len(name) <= _LONGEST_NAME for name in names.values())
 
 
 def _joined(upper: Row, lower: Row) -> Row:

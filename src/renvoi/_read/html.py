@@ -28,6 +28,11 @@ _BLOCKS = _HEADINGS | wordset("""
 _PAGE_END = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
 _LINE = "\0"
 _BEFORE_A_SEQUEL = re.compile(r"(?<=[,;:]), |, (?=\()")
+_SECTION_ID = etree.XPath("parent::*[self::section or @class='section']/@id")
+# A union of paths would take a time that grows as the square of what they find.
+_IDS_WITHIN = etree.XPath(
+    "descendant::*[self::a or self::span]/@*[name()='id' or (name()='name' and parent::a)]"
+)
 _TOO_DEEP = "boolean(." + "/*" * (MAX_MARKUP_DEPTH + 1) + ")"
 
 
@@ -43,6 +48,8 @@ def parse(markup: str) -> HtmlElement:
     parser = lxml.html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
+    # Its own lookup runs Python for each element, to give forms classes that are not used here.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(HtmlElement))
     # The parser, unlike a browser, would leave out what follows a closing tag that comes early.
     markup = _PAGE_END.sub("", clean(markup))
     # The opening tag spares a blank page from being an error.
@@ -77,15 +84,17 @@ class _Walker:
     def _children(self, element: HtmlElement, kind: BlockKind) -> None:
         self._pending.append(element.text or "")
         for child in element:
-            if child.tag in _BLOCKS:
+            if (tag := child.tag) in _BLOCKS:
                 self._flush(kind)
                 self._block(child, kind)
-            elif child.tag == "br":
+            elif tag == "br":
                 self._line_break(kind, child.tail or "")
-            elif child.tag == "sup":
+            elif tag == "sup":
                 self._pending.append(_superscript(child))
-            else:
+            elif len(child):
                 self._children(child, kind)
+            else:
+                self._pending.append(child.text or "")
             self._pending.append(child.tail or "")
 
     def _line_break(self, kind: BlockKind, following: str) -> None:
@@ -138,11 +147,9 @@ class _Walker:
     def _anchor(self, heading: HtmlElement) -> str:
         if not self._anchors:
             return ""
-        names = heading.xpath(
-            "@id | .//a/@id | .//a/@name | .//span/@id"
-            " | parent::*[self::section or @class='section']/@id"
+        return heading.get("id") or str(
+            next(iter(_SECTION_ID(heading) or _IDS_WITHIN(heading)), "")
         )
-        return str(heading.get("id") or next(iter(names), ""))
 
 
 def _unwrapped(entry: HtmlElement) -> list[HtmlElement]:
@@ -153,14 +160,14 @@ def _unwrapped(entry: HtmlElement) -> list[HtmlElement]:
 def _text(element: HtmlElement, line_break: str = " ") -> str:
     pieces = [element.text or ""]
     for child in element:
-        if child.tag == "sup":
+        if (tag := child.tag) == "sup":
             pieces.append(_superscript(child))
-        elif child.tag == "br":
+        elif tag == "br":
             pieces.append(line_break)
-        elif child.tag in _BLOCKS:
+        elif tag in _BLOCKS:
             pieces += line_break, _text(child, line_break), line_break
         else:
-            pieces.append(_text(child, line_break))
+            pieces.append(_text(child, line_break) if len(child) else child.text or "")
         pieces.append(child.tail or "")
     return "".join(pieces)
 

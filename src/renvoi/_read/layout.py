@@ -16,6 +16,8 @@ from .tables import add_table
 _CHAPTER_LABEL = re.compile(r"(?:chapitre|chapter|annexe|appendix|partie|part) \w{1,4}", re.I)
 _NOTE_SIZE = 0.92
 _BOLD_HEADING_LEVEL = 8
+# Pages with no full stop would make one paragraph, written again for each of them.
+_LONGEST_RUN_ON = 20_000
 
 
 def add_pages(pages: list[list[Line]], outline: Outline) -> None:
@@ -140,6 +142,8 @@ class _Writer:
             return text
         block = self._outline.blocks[self._open_block]
         if block.kind == "code" or block.text.endswith((".", "!", "?", ":")):
+            return text
+        if len(block.text) > _LONGEST_RUN_ON:
             return text
         end = sentences(text)[0][1]
         self._outline.rewrite(self._open_block, self._mend(f"{block.text}\n{text[:end]}"))

@@ -17,6 +17,9 @@ MAX_WORD_XML_MB = 100
 MAX_PAGES = 10_000
 MAX_MARKUP_DEPTH = 250
 MAX_ATTACHMENT_DEPTH = 5
+MAX_MAIL_PART_DEPTH = 50
+# Python's parser of headers takes a time and a memory that grow as the square of their length.
+MAX_MAIL_HEADER = 100_000
 MAX_MEMORY_MB = 4000
 MAX_MINUTES = 30
 OCR_SECONDS = 180
@@ -28,6 +31,7 @@ _IN_FRENCH = {
     "MB unzipped": "Mo décompressés",
     "cells": "cellules",
     "characters": "caractères",
+    "characters a header": "caractères par en-tête",
     "pages": "pages",
     "paragraphs": "paragraphes",
     "tags": "balises",
@@ -42,15 +46,15 @@ class Allowance(NamedTuple):
 
 
 def allowance(name: str, size: int) -> Allowance:
-    """Two minutes, and one more for each MB, is many times what a slow computer needs."""
-    megabytes = size // 10**6
+    """For reading a file: many times what a slow computer needs for a sound one of that size."""
+    megabytes = size / 10**6
     # A PDF is read a page at a time, and nothing but memory tells that its streams are bombs.
-    memory = 1000 + 10 * megabytes if name.lower().endswith(".pdf") else MAX_MEMORY_MB
-    return Allowance(60 * min(2 + megabytes, MAX_MINUTES), memory)
+    memory = 1000 + 10 * int(megabytes) if name.lower().endswith(".pdf") else MAX_MEMORY_MB
+    return Allowance(60 * min(2 + int(5 * megabytes), MAX_MINUTES), memory)
 
 
-def ocr_allowance(size: int) -> Allowance:
-    """For one page. Its picture is decoded whole before it is scaled down."""
+def picture_allowance(size: int) -> Allowance:
+    """For drawing a page, and its OCR. A scan is decoded whole before it is scaled down."""
     return Allowance(allowance("", size).seconds + OCR_SECONDS, MAX_MEMORY_MB)
 
 

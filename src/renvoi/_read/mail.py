@@ -7,11 +7,14 @@ import mimetypes
 import re
 from collections.abc import Callable, Iterator
 from email.message import EmailMessage, MIMEPart
+from functools import lru_cache
+from typing import Any
 
 from .._errors import ReadError
 from .._text.language import Wording, detect
 from .files import decode
 from .html import add_page, parse
+from .limits import MAX_MAIL_HEADER, MAX_MAIL_PART_DEPTH, check
 from .outline import Outline
 from .plain import add_text
 
@@ -29,9 +32,22 @@ _VAGUE_CHARSETS = ("us-ascii", "iso-8859-1", "unknown-8bit")
 _QUOTE_MARKS = re.compile(r"^(?:> ?)++", re.MULTILINE)
 
 
+class _Part(EmailMessage):
+    _depth = 0
+
+    def attach(self, payload: Any) -> None:
+        """The parser attaches a part before it reads it, and tries each line on all those above."""
+        payload._depth = self._depth + 1
+        if payload._depth > MAX_MAIL_PART_DEPTH:
+            raise ReadError("too_nested", limit=MAX_MAIL_PART_DEPTH)
+        super().attach(payload)
+
+
 def read(data: bytes, outline: Outline, read_attachment: AttachmentReader) -> None:
     data = data.removeprefix(codecs.BOM_UTF8).lstrip()
-    message: EmailMessage = email.message_from_bytes(data, policy=email.policy.default)
+    # A header is otherwise parsed again each time that it is looked at.
+    policy = email.policy.default.clone(header_factory=lru_cache(_header), message_factory=_Part)
+    message: EmailMessage = email.message_from_bytes(data, policy=policy)
     if not message.keys():
         raise ReadError("broken_file", cause=Wording("aucun en-tête de courriel", "no mail header"))
     if message.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
@@ -48,6 +64,11 @@ def read(data: bytes, outline: Outline, read_attachment: AttachmentReader) -> No
     for part in parts:
         if not _is_body(part):
             _add_attachment(part, outline, read_attachment)
+
+
+def _header(name: str, value: str) -> object:
+    check(len(value), MAX_MAIL_HEADER, "characters a header")
+    return email.policy.default.header_factory(name, value)
 
 
 def _parts(part: MIMEPart) -> Iterator[MIMEPart]:

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from .._text.spelling import clean
 from .files import text_of
@@ -25,6 +27,8 @@ def read(data: bytes, outline: Outline) -> None:
         if title := _TITLE.search(front[1]):
             outline.title = title[1].strip(" \"'")
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_MARKUP_DEPTH}).enable("table")
+    parser.add_render_rule("link_open", _link)
+    parser.add_render_rule("image", lambda *_: "<img>")
     tokens = parser.parse(_with_notes_as_paragraphs(text))
     seen: Counter[str] = Counter()
     for opening, content in pairwise(tokens):
@@ -34,6 +38,11 @@ def read(data: bytes, outline: Outline) -> None:
             seen[slug] += 1
     add_content(parse(parser.renderer.render(tokens, parser.options, {})), outline, anchors=True)
     outline.name_after_first_heading()
+
+
+def _link(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    """No address is read, and a reference would repeat its own at each use."""
+    return '<a href="#">' if "#" in str(tokens[index].attrs["href"]) else "<a>"
 
 
 def _with_notes_as_paragraphs(text: str) -> str:

@@ -29,6 +29,7 @@ _ROW_GROUPS = {_TABLE + name for name in ("table-header-rows", "table-rows", "ta
 _VALUES = [_OFFICE + kind + "value" for kind in ("", "date-", "string-", "boolean-", "time-")]
 _WIDEST_SHEET = 16384
 _DEEPEST_INDENT = 80
+_DEEPEST_HEADING = 10
 
 
 def read(data: bytes, outline: Outline) -> None:
@@ -76,10 +77,10 @@ class _Reader:
         number = 0
         for row in _rows(table):
             repeats = _count(row, _TABLE + "number-rows-repeated")
-            carried, own = merges.over(number), self._cells(row, number, merges)
+            own = self._cells(row, number, merges)
             # A sheet ends with one empty row, repeated a million times.
             for _ in range(repeats if own else 1):
-                yield own and carried | own
+                yield own and merges.over(number) | own
             number += repeats
 
     def _cells(self, row: Element, number: int, merges: Merges) -> Row:
@@ -104,7 +105,8 @@ class _Reader:
         asides: list[Element] = []
         text = self._text(element, asides)
         if element.tag == _TEXT + "h":
-            self._outline.heading(_count(element, _TEXT + "outline-level") + 1, text)
+            level = min(_count(element, _TEXT + "outline-level"), _DEEPEST_HEADING)
+            self._outline.heading(level + 1, text)
         elif style == "Title":
             self._outline.heading(1, text)
         else:

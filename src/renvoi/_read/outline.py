@@ -13,6 +13,9 @@ from .._text.spelling import WORD, clean, one_line, shorten
 from .limits import MAX_BLOCKS, MAX_CHARACTERS, check
 
 _LONGEST_HEADING = 200
+# Every excerpt repeats its anchor and the terms that it is under.
+_LONGEST_ANCHOR = 500
+_MOST_TERMS = 8
 
 
 class Place(NamedTuple):
@@ -63,7 +66,7 @@ class Outline:
             self.close(level)
             if self._headings:
                 self._headings[-1].still_empty = False
-            self._headings.append(_Heading(level, text, one_line(anchor), self.page, keep_if_empty))
+            self._headings.append(_Heading(level, text, _anchor(anchor), self.page, keep_if_empty))
 
     def close(self, level: int = 0) -> None:
         """End the sections of this level and below. A heading over nothing is kept as text."""
@@ -78,7 +81,7 @@ class Outline:
     @contextmanager
     def describing(self, term: str, anchor: str) -> Iterator[None]:
         """Place the blocks added within under a signature or a glossary entry."""
-        self._terms.append((shorten(one_line(term), 2 * _LONGEST_HEADING), one_line(anchor)))
+        self._terms.append((shorten(one_line(term), 2 * _LONGEST_HEADING), _anchor(anchor)))
         before = len(self.blocks)
         yield
         self._terms.pop()
@@ -109,7 +112,7 @@ class Outline:
 
     def _place(self) -> Place:
         # An outer term is a heading to the terms within it: a class to its methods.
-        outer = (term.partition("(")[0] for term, _ in self._terms[:-1])
+        outer = (term.partition("(")[0] for term, _ in self._terms[-_MOST_TERMS:-1])
         headings = (*(heading.text for heading in self._headings), *outer)
         anchors = [heading.anchor for heading in self._headings] + [a for _, a in self._terms]
         term = self._terms[-1][0] if self._terms else ""
@@ -118,6 +121,10 @@ class Outline:
 
 def as_title(text: str) -> str:
     return shorten(one_line(text), _LONGEST_HEADING)
+
+
+def _anchor(name: str) -> str:
+    return one_line(name) if len(name) <= _LONGEST_ANCHOR else ""
 
 
 def _listing(text: str) -> str:

@@ -72,17 +72,17 @@ class _Page:
             )
 
     def _cells(self, words: list[tuple[int, int]], size: float, turn: int) -> list[Cell]:
-        cells: list[Cell] = []
+        cells: list[list[Cell]] = []
         for start, end in words:
             word = self._word(start, end, turn)
             left, right = self._place(start, turn)[0], self._place(end - 1, turn)[2]
             moved = self._types_spaces and raw.FPDFText_IsGenerated(self._handle, start - 1) == 1
             widest = _CELL_PADDING if moved else _WIDEST_SPACE
-            if cells and left - cells[-1].right < widest * size:
-                cells[-1] = Cell(f"{cells[-1].text} {word}", cells[-1].left, right)
+            if cells and left - cells[-1][-1].right < widest * size:
+                cells[-1].append(Cell(word, left, right))
             else:
-                cells.append(Cell(word, left, right))
-        return cells
+                cells.append([Cell(word, left, right)])
+        return [Cell(" ".join(w.text for w in run), run[0].left, run[-1].right) for run in cells]
 
     def _word(self, start: int, end: int, turn: int) -> str:
         """A raised number is a call to a note after a word, and an exponent after the rest."""

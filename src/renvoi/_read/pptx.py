@@ -9,7 +9,7 @@ from pptx.oxml import parse_xml
 from pptx.shapes.graphfrm import GraphicFrame
 from pptx.shapes.group import GroupShape
 
-from .files import checked_archive
+from .files import checked_archive, xml_limits
 from .headers import Row
 from .number_formats import shown
 from .outline import Outline
@@ -23,7 +23,9 @@ _DIAGRAM_DATA = "{http://schemas.openxmlformats.org/officeDocument/2006/relation
 
 
 def read(data: bytes, outline: Outline) -> None:
-    for number, slide in enumerate(Presentation(checked_archive(data)).slides, 1):
+    with xml_limits():
+        deck = Presentation(checked_archive(data))
+    for number, slide in enumerate(deck.slides, 1):
         outline.page = number
         shapes = list(_ungrouped(slide.shapes))
         titles = [shape for shape in shapes if _role(shape) in _TITLES]
@@ -82,13 +84,14 @@ def _add_frame(frame: Any, outline: Outline) -> None:
 
 def _grid(table: Any) -> Iterator[Row]:
     merges = Merges()
-    for number, row in enumerate(table.rows):
+    # `table.rows` lists all the rows again for each one.
+    for number, row in enumerate(table._tbl.tr_lst):
         cells = merges.over(number)
-        for column, cell in enumerate(row.cells):
+        for column, cell in enumerate(row.tc_lst):
             if not cell.is_spanned:
-                cells[column] = " ".join(_paragraphs(cell._tc))
+                cells[column] = " ".join(_paragraphs(cell))
                 if cell.is_merge_origin:
-                    merges.hold(column, cells[column], number + cell.span_height - 1)
+                    merges.hold(column, cells[column], number + cell.rowSpan - 1)
         yield cells
 
 

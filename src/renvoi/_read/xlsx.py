@@ -1,29 +1,45 @@
 """Excel workbooks, with values as the sheet shows them."""
 
+import re
 import warnings
+import zipfile
 from collections.abc import Iterator
 from contextlib import closing
+from types import SimpleNamespace
 from typing import Any
 
 import openpyxl
+from lxml import etree
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.worksheet._reader import WorkSheetParser
 
-from .files import checked_archive
+from .files import checked_archive, xml_limits
 from .headers import Row
 from .number_formats import shown
 from .outline import Outline
 from .tables import Merges, add_sheet
 
+_PART = re.compile(r"xl/(?:worksheets/)?\w+\.xml")
+
 
 def read(data: bytes, outline: Outline) -> None:
     archive = checked_archive(data)
+    _check_parts(zipfile.ZipFile(archive))
     with warnings.catch_warnings():
         # It warns of styles and extensions that it would lose on saving.
         warnings.filterwarnings("ignore", module="openpyxl")
         with closing(openpyxl.load_workbook(archive, read_only=True, keep_links=False)) as workbook:
             for sheet in workbook.worksheets:
                 add_sheet(outline, sheet.title, _grid(sheet))
+
+
+def _check_parts(archive: zipfile.ZipFile) -> None:
+    """openpyxl's parser takes any nesting. This one does not, and builds nothing."""
+    nothing: Any = SimpleNamespace(close=lambda: None)
+    for part in archive.infolist():
+        if part.file_size and _PART.fullmatch(part.filename):
+            with archive.open(part) as stream, xml_limits():
+                etree.parse(stream, etree.XMLParser(target=nothing))
 
 
 def _grid(sheet: Any) -> Iterator[Row]:
