@@ -86,7 +86,10 @@ class Answer:
 
 @dataclass(frozen=True)
 class Document:
-    """An entry of the library. `pending_pages` counts its scanned pages that await OCR."""
+    """An entry of the library. `pending_pages` counts its scanned pages that await OCR.
+
+    A `shared` one belongs to the library that every user of a server reads.
+    """
 
     id: str
     title: str
@@ -95,6 +98,7 @@ class Document:
     date: str | None
     passages: int
     pending_pages: int
+    shared: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -63,4 +63,46 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         )""",
         "CREATE INDEX turns_by_thread ON turns (thread)",
     ),
+    (
+        # How many passages a document has, and how many of them lack a vector.
+        "ALTER TABLE documents ADD passages INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE documents ADD lacking INTEGER NOT NULL DEFAULT 0",
+        """UPDATE documents SET (passages, lacking) =
+            (SELECT count(*), count(*) FROM passages WHERE document = documents.id)""",
+        "CREATE INDEX documents_lacking ON documents (owner, id, lacking) WHERE lacking > 0",
+        "CREATE INDEX documents_by_digest ON documents (digest)",
+        """CREATE TABLE vectors (
+            passage INTEGER PRIMARY KEY REFERENCES passages ON DELETE CASCADE,
+            vector BLOB NOT NULL
+        )""",
+        # A serial is never used again, so a process can tell that its copy of a sketch is old.
+        """CREATE TABLE sketches (
+            serial INTEGER PRIMARY KEY AUTOINCREMENT,
+            block INTEGER NOT NULL UNIQUE,
+            mean BLOB NOT NULL,
+            labels BLOB NOT NULL,
+            signs BLOB NOT NULL
+        )""",
+        """CREATE TABLE originals (
+            document TEXT PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
+            content BLOB NOT NULL
+        )""",
+        """CREATE TABLE records (
+            kind TEXT NOT NULL,
+            key TEXT NOT NULL,
+            value TEXT NOT NULL,
+            PRIMARY KEY (kind, key)
+        )""",
+        # The documents that a turn has among its sources.
+        """CREATE TABLE quotes (
+            turn INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
+            document TEXT NOT NULL,
+            PRIMARY KEY (turn, document)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX quotes_by_document ON quotes (document)",
+        """INSERT OR IGNORE INTO quotes SELECT turns.id, json_extract(value, '$.document')
+            FROM turns, json_each(answer, '$.sources')""",
+        # A row stands from a deletion until the files are rid of its traces.
+        "CREATE TABLE purges (id INTEGER PRIMARY KEY AUTOINCREMENT, of_terms INTEGER NOT NULL)",
+    ),
 )

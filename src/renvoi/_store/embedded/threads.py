@@ -5,11 +5,12 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from .._errors import NotFoundError, UsageError
-from .._text.language import Wording
-from .._text.spelling import clean, fold, one_line, shorten
-from .._types import Answer, Citation, FollowUp, Notice, Sentence, Source, Thread
-from .database import Database, new_id
+from ..._errors import NotFoundError, UsageError
+from ..._text.language import Wording
+from ..._text.spelling import clean, fold, one_line, shorten
+from ..._types import Answer, Citation, FollowUp, Notice, Sentence, Source, Thread
+from ..passages import new_id
+from .database import Database
 
 _LONGEST_TITLE = 100
 _SOME_TEXT = Wording("un texte non vide", "a text that is not empty")

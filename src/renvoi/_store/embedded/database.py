@@ -1,6 +1,5 @@
 """One SQLite connection, shared safely between threads and with other processes."""
 
-import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -9,14 +8,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from .._errors import StoreError
+from ..._errors import StoreError
 from .schema import MIGRATIONS
 
 _WAIT_FOR_WRITER_S = 120
-
-
-def new_id() -> str:
-    return secrets.token_hex(6)
 
 
 class Database:

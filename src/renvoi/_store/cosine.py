@@ -1,0 +1,22 @@
+"""Exact similarity of int8 vectors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def units(vectors: Sequence[bytes]) -> NDArray[np.float32]:
+    """One row of length 1 for each."""
+    rows = np.frombuffer(b"".join(vectors), np.int8).reshape(len(vectors), -1).astype(np.float32)
+    rows /= np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1)[:, None]
+    return rows
+
+
+def closest(vector: bytes, others: Sequence[bytes], limit: int) -> list[int]:
+    """Places in `others`, best first."""
+    if not others:
+        return []
+    # BLAS would wake a pool of threads for this, which then spin beside the models' own.
+    scores = np.einsum("ij,j->i", units(others), units([vector])[0])
+    return list(map(int, np.argsort(-scores, kind="stable")[:limit]))

@@ -1,0 +1,200 @@
+"""Documents, and the work still to do on them."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from ..._passage import Excerpt, Passage
+from ..._types import Document
+from ..interface import SHARED, Entry, Stamp
+from ..passages import indexed, new_id, vectors_for
+from .database import Database
+from .index import COLUMNS, VISIBLE, passage_in
+from .vectors import BLOCK, resketch
+
+ENTRY = "key, url, title, lang, date, digest, stat"
+
+
+class DocumentTable:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def put(
+        self,
+        owner: str,
+        entry: Entry,
+        excerpts: Sequence[Excerpt],
+        scanned: Sequence[int] = (),
+        original: bytes | None = None,
+    ) -> None:
+        with self._database.writing() as db:
+            known = _stamp(db, owner, entry.key)
+            document = known.id if known else new_id()
+            vectors = vectors_for(entry, excerpts, passages_in(db, document))
+            blocks = _drop(db, document)
+            insert_document(db, document, owner, entry, scanned, original)
+            resketch(db, blocks | insert_passages(db, document, entry, excerpts, vectors))
+
+    def restamp(self, owner: str, document: str, stat: str) -> None:
+        with self._database.writing() as db:
+            db.execute(
+                "UPDATE documents SET stat = ? WHERE owner = ? AND id = ?", (stat, owner, document)
+            )
+
+    def delete(self, owner: str, documents: Sequence[str]) -> None:
+        with self._database.writing() as db:
+            rows = db.execute(
+                """SELECT id FROM documents
+                WHERE +owner = ? AND id IN (SELECT value FROM json_each(?))""",
+                (owner, json.dumps(documents)),
+            ).fetchall()
+            resketch(db, {block for (document,) in rows for block in _drop(db, document)})
+
+    def stamp(self, owner: str, key: str) -> Stamp | None:
+        with self._database.reading() as db:
+            return _stamp(db, owner, key)
+
+    def stamps(self, owner: str, root: str) -> dict[str, Stamp]:
+        with self._database.reading() as db:
+            # `0` is the character after `/`.
+            rows = db.execute(
+                """SELECT key, id, digest, stat FROM documents WHERE owner = :owner
+                AND key >= :folder AND key < :folder || '0'
+                AND (key = :root OR key >= :folder || '/')""",
+                {"owner": owner, "root": root, "folder": root.rstrip("/")},
+            )
+            return {key: Stamp(*stamp) for key, *stamp in rows}
+
+    def all(self, owner: str) -> list[Document]:
+        with self._database.reading() as db:
+            rows = db.execute(
+                f"""SELECT id, title, url, lang, date, passages,
+                    (SELECT count(*) FROM scanned_pages WHERE document = d.id), owner
+                FROM documents d WHERE {VISIBLE} ORDER BY url, title""",
+                {"owner": owner},
+            )
+            return [Document(*fields, shared=whose == SHARED) for *fields, whose in rows]
+
+    def original(self, owner: str, document: str) -> bytes | None:
+        with self._database.reading() as db:
+            row = db.execute(
+                f"""SELECT content FROM originals JOIN documents d ON d.id = document
+                WHERE document = :id AND {VISIBLE}""",
+                {"owner": owner, "id": document},
+            ).fetchone()
+        return row[0] if row else None
+
+    def scanned_pages(self, owner: str) -> dict[str, list[int]]:
+        with self._database.reading() as db:
+            rows = db.execute(
+                f"""SELECT document, json_group_array(page) FROM scanned_pages
+                CROSS JOIN documents d ON id = document WHERE {VISIBLE} GROUP BY document""",
+                {"owner": owner},
+            )
+            return {document: sorted(json.loads(pages)) for document, pages in rows}
+
+    def put_page(self, owner: str, stamp: Stamp, page: int, excerpts: Sequence[Excerpt]) -> None:
+        with self._database.writing() as db:
+            awaited = db.execute(
+                """DELETE FROM scanned_pages WHERE page = ? AND document =
+                (SELECT id FROM documents WHERE owner = ? AND id = ? AND digest = ?)""",
+                (page, owner, stamp.id, stamp.digest),
+            ).rowcount
+            if awaited and excerpts:
+                [row] = db.execute(
+                    f"UPDATE documents SET lang = coalesce(lang, ?) WHERE id = ? RETURNING {ENTRY}",
+                    (excerpts[0].lang, stamp.id),
+                )
+                insert_passages(db, stamp.id, Entry(*row), excerpts, [None] * len(excerpts))
+
+    def begin_addition(self, owner: str, url: str) -> None:
+        with self._database.writing() as db:
+            db.execute("INSERT OR IGNORE INTO additions VALUES (?, ?)", (owner, url))
+
+    def end_addition(self, owner: str, url: str) -> None:
+        with self._database.writing() as db:
+            db.execute("DELETE FROM additions WHERE owner = ? AND url = ?", (owner, url))
+
+    def unfinished_additions(self, owner: str) -> list[str]:
+        with self._database.reading() as db:
+            return [
+                url for (url,) in db.execute("SELECT url FROM additions WHERE owner=?", [owner])
+            ]
+
+
+def passages_in(db: sqlite3.Connection, document: str) -> list[Passage]:
+    rows = db.execute(
+        f"""SELECT {COLUMNS} FROM documents d JOIN passages p ON p.document = d.id
+        WHERE d.id = ? ORDER BY position""",
+        (document,),
+    )
+    return list(map(passage_in, rows))
+
+
+def insert_document(
+    db: sqlite3.Connection,
+    document: str,
+    owner: str,
+    entry: Entry,
+    scanned: Sequence[int],
+    original: bytes | None,
+) -> None:
+    db.execute(
+        f"""INSERT INTO documents (id, owner, {ENTRY})
+        VALUES (:id, :owner, :key, :url, :title, :lang, :date, :digest, :stat)""",
+        {"id": document, "owner": owner, **asdict(entry)},
+    )
+    db.executemany("INSERT INTO scanned_pages VALUES (?, ?)", [(document, n) for n in scanned])
+    if original is not None:
+        db.execute("INSERT INTO originals VALUES (?, ?)", (document, original))
+
+
+def insert_passages(
+    db: sqlite3.Connection,
+    document: str,
+    entry: Entry,
+    excerpts: Sequence[Excerpt],
+    vectors: Sequence[bytes | None],
+) -> set[int]:
+    """Append to a document. The blocks returned must be sketched again."""
+    [(start,)] = db.execute(
+        """UPDATE documents SET passages = passages + :count, lacking = lacking + :lacking
+        WHERE id = :id RETURNING passages - :count""",
+        {"id": document, "count": len(excerpts), "lacking": vectors.count(None)},
+    )
+    [(first,)] = db.execute("SELECT coalesce(max(id), 0) + 1 FROM passages")
+    db.executemany(
+        "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (
+                *(first + n, document, start + n, one.text, json.dumps(one.parts)),
+                *(one.section, one.opens, one.anchor, one.page, one.lang),
+            )
+            for n, one in enumerate(excerpts)
+        ),
+    )
+    db.executemany(
+        "INSERT INTO terms (rowid, title, section, opens, body) VALUES (?, ?, ?, ?, ?)",
+        ((id, *columns) for id, columns in enumerate(indexed(entry, excerpts), first)),
+    )
+    known = [(id, vector) for id, vector in enumerate(vectors, first) if vector]
+    db.executemany("INSERT INTO vectors VALUES (?, ?)", known)
+    return {id // BLOCK for id, _ in known}
+
+
+def _stamp(db: sqlite3.Connection, owner: str, key: str) -> Stamp | None:
+    row = db.execute(
+        "SELECT id, digest, stat FROM documents WHERE owner = ? AND key = ?", (owner, key)
+    ).fetchone()
+    return Stamp(*row) if row else None
+
+
+def _drop(db: sqlite3.Connection, document: str) -> set[int]:
+    """Delete a document and all that hangs from it. The blocks returned must be sketched again."""
+    rows = db.execute(
+        "SELECT DISTINCT id / ? FROM passages JOIN vectors ON passage = id WHERE document = ?",
+        (BLOCK, document),
+    ).fetchall()
+    db.execute("DELETE FROM documents WHERE id = ?", (document,))
+    return {block for (block,) in rows}

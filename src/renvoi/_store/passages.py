@@ -1,0 +1,73 @@
+"""How both stores index a passage, look for it and hand it back."""
+
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import quote, unquote
+
+from .._passage import Excerpt, Part, Passage
+from .._text.language import LANGUAGES
+from .._text.spelling import clean
+from .._text.terms import stem, terms
+from .interface import Entry, Phrase
+
+UPLOADS = "upload:///"
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+def indexed(entry: Entry, excerpts: Iterable[Excerpt]) -> Iterable[tuple[str, ...]]:
+    """The terms of each excerpt's title, section, opened headings and text."""
+    # People also know a file by its name.
+    is_file = entry.stat or entry.url.startswith(UPLOADS)
+    title = entry.title
+    file_name = clean(PurePosixPath(unquote(entry.url)).stem) if is_file else title
+    names = title if file_name.casefold() in title.casefold() else f"{title} {file_name}"
+    for excerpt in excerpts:
+        columns = (names, excerpt.section, excerpt.opens, excerpt.text)
+        yield tuple(" ".join(terms(column, excerpt.lang or "fr")) for column in columns)
+
+
+def stemmed(phrases: Sequence[Phrase]) -> list[str]:
+    """Each passage is stemmed in its own language, so each phrase is sought in both."""
+    forms = (" ".join(stem(word, lang) for word in one) for one in phrases for lang in LANGUAGES)
+    return list(dict.fromkeys(forms))
+
+
+def vectors_for(
+    entry: Entry, excerpts: Sequence[Excerpt], before: Iterable[Passage]
+) -> list[bytes | None]:
+    """The vector that each excerpt brings, or had in the document's last version."""
+    known = {(old.section, old.text): old.vector for old in before if old.title == entry.title}
+    return [
+        one.vector if isinstance(one, Passage) else known.get((one.section, one.text))
+        for one in excerpts
+    ]
+
+
+def is_same(stored: Passage, embedded: Passage) -> bool:
+    """Whether a vector made from one of these suits the other."""
+    return (stored.heading, stored.text) == (embedded.heading, embedded.text)
+
+
+def passage_of(fields: Mapping[str, Any]) -> Passage:
+    fragment = f"page={fields['page']}" if fields["page"] else quote(fields["anchor"])
+    linkable = fragment and fields["url"] and "#" not in fields["url"]
+    return Passage(
+        text=fields["text"],
+        parts=tuple(Part(*part) for part in fields["parts"]),
+        section=fields["section"],
+        opens=fields["opens"],
+        anchor=fields["anchor"],
+        page=fields["page"],
+        lang=fields["lang"],
+        document=fields["document"],
+        position=fields["position"],
+        title=fields["title"],
+        url=f"{fields['url']}#{fragment}" if linkable else fields["url"],
+        date=fields["date"],
+        vector=fields["vector"],
+    )
