@@ -17,7 +17,7 @@ from .._passage import Excerpt
 from .._read import is_document, ocr
 from .._read.limits import allowance, picture_allowance
 from .._read.outline import Outline, as_title
-from .._store import Entry, Stamp, Store
+from .._store import SHARED, AnyStore, Entry, Stamp
 from .._text.language import Lang, Wording
 from .._text.spelling import one_line
 from .._types import AddReport, Failure
@@ -42,10 +42,20 @@ class _Origin(NamedTuple):
     content: Callable[[], bytes]
 
 
+class _File(NamedTuple):
+    """`name` is for the report. An upload has no `stat`."""
+
+    name: str
+    file_name: str
+    url: str
+    data: bytes
+    stat: str | None
+
+
 class Addition:
     """One call to add, and its report."""
 
-    def __init__(self, store: Store, owner: str, lang: Lang, progress: Progress | None) -> None:
+    def __init__(self, store: AnyStore, owner: str, lang: Lang, progress: Progress | None) -> None:
         self.report = AddReport()
         self._documents = store.documents
         self._owner = owner
@@ -54,18 +64,28 @@ class Addition:
 
     def add_paths(self, roots: list[Path]) -> None:
         urls = [root.as_uri() for root in roots]
+        stamps: dict[str, Stamp] = {}
         for url in urls:
             self._documents.begin_addition(self._owner, url)
+            stamps |= self._documents.stamps(self._owner, url)
         files = {file: file.as_uri() for root in roots for file in self._files(root)}
         with Backlog() as backlog:
             for done, (file, url) in enumerate(files.items(), 1):
-                self._start_file(file, url, backlog)
+                self._start_file(file, url, stamps.pop(url, None), backlog)
                 backlog.then(self._progress, "read", done, len(files))
-        self._drop_deleted(urls, set(files.values()))
+        self._drop_deleted(stamps)
         for unfinished in self._documents.unfinished_additions(self._owner):
             if any(is_under(unfinished, url) for url in urls):
                 self._documents.end_addition(self._owner, unfinished)
         self._read_scans(_Origin(str(f), url, partial(content_of, f)) for f, url in files.items())
+
+    def add_upload(self, name: str, url: str, data: bytes) -> None:
+        """A file that is on no disk, and that the store keeps. A bad one replaces nothing."""
+        known = self._documents.stamp(self._owner, url)
+        with Backlog() as backlog:
+            self._start_reading(_File(name, name, url, data, None), known, backlog)
+        self._progress("read", 1, 1)
+        self._read_scans([_Origin(name, url, lambda: data)])
 
     def add_urls(self, urls: list[str], download: Download) -> None:
         with Backlog() as backlog:
@@ -97,8 +117,8 @@ class Addition:
                 else:
                     self.report.ignored.append(os.path.join(folder, name))
 
-    def _start_file(self, file: Path, url: str, backlog: Backlog) -> None:
-        name, known = str(file), self._documents.stamp(self._owner, url)
+    def _start_file(self, file: Path, url: str, known: Stamp | None, backlog: Backlog) -> None:
+        name = str(file)
         try:
             status = status_of(file)
             stat = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
@@ -108,10 +128,15 @@ class Addition:
             data = content_of(file, checked=True)
         except ReadError as error:
             backlog.then(self._fail_to_update, name, error, known)
-            return
+        else:
+            self._start_reading(_File(name, file.name, url, data, stat), known, backlog)
+
+    def _start_reading(self, file: _File, known: Stamp | None, backlog: Backlog) -> None:
+        name, file_name, url, data, stat = file
         digest = digest_of(data)
         if known and known.digest == digest:
-            self._documents.restamp(self._owner, known.id, stat)
+            if stat:
+                self._documents.restamp(self._owner, known.id, stat)
             backlog.then(self.report.unchanged.append, name)
             return
 
@@ -119,17 +144,19 @@ class Addition:
             try:
                 reading = outcome.result()
             except ReadError as error:
-                emptied = known and error.code == "empty_file"
+                emptied = stat and error.code == "empty_file"
                 if known and emptied:
                     self._documents.delete(self._owner, [known.id])
                 self._fail_to_update(name, error, None if emptied else known)
                 return
-            self._put(name, _entry(url, url, reading, digest, stat), reading, known)
+            # Those who share a library are given its copies, never a path of the server.
+            original = data if not stat or self._owner == SHARED else None
+            self._put(name, _entry(url, url, reading, digest, stat), reading, known, original)
             for attachment, failure in reading.failed_attachments:
                 self._fail(f"{name} › {attachment}", failure)
 
-        call = partial(read_file, file.name, data, file.name)
-        backlog.start(call, allowance(file.name, len(data)), len(data), finish)
+        call = partial(read_file, file_name, data, file_name)
+        backlog.start(call, allowance(file_name, len(data)), len(data), finish)
 
     def _start_url(self, url: str, download: Download, backlog: Backlog) -> None:
         known = self._documents.stamp(self._owner, url)
@@ -180,18 +207,23 @@ class Addition:
         reading = reading_of(outline, title)
         self._put(name, _entry(key, url, reading, digest), reading, known)
 
-    def _put(self, name: str, entry: Entry, reading: Reading, known: Stamp | None) -> None:
-        self._documents.put(self._owner, entry, reading.excerpts, reading.scanned_pages)
+    def _put(
+        self,
+        name: str,
+        entry: Entry,
+        reading: Reading,
+        known: Stamp | None,
+        original: bytes | None = None,
+    ) -> None:
+        self._documents.put(self._owner, entry, reading.excerpts, reading.scanned_pages, original)
         (self.report.updated if known else self.report.added).append(name)
 
-    def _drop_deleted(self, roots: list[str], seen: set[str]) -> None:
+    def _drop_deleted(self, unseen: dict[str, Stamp]) -> None:
         gone = []
-        for document in self._documents.all(self._owner):
-            if document.url not in seen and any(is_under(document.url, root) for root in roots):
-                stamp = self._documents.stamp(self._owner, document.url)
-                if stamp and stamp.stat and is_deleted(path := to_path(document.url)):
-                    gone.append(document.id)
-                    self.report.removed.append(str(path))
+        for url, stamp in sorted(unseen.items()):
+            if stamp.stat and is_deleted(path := to_path(url)):
+                gone.append(stamp.id)
+                self.report.removed.append(str(path))
         self._documents.delete(self._owner, gone)
 
     def _read_scans(self, origins: Iterable[_Origin]) -> None:

@@ -66,7 +66,7 @@ def read(data: bytes, outline: Outline, read_attachment: AttachmentReader) -> No
             _add_attachment(part, outline, read_attachment)
 
 
-def _header(name: str, value: str) -> object:
+def _header(name: str, value: str) -> Any:
     check(len(value), MAX_MAIL_HEADER, "characters a header")
     return email.policy.default.header_factory(name, value)
 
