@@ -70,9 +70,11 @@ class _Worker:
     def __init__(self) -> None:
         # An empty entry is the current folder, where Renvoi itself may have been found.
         paths = [*map(os.path.abspath, filter(None, sys.path)), str(Path(__file__).parents[2])]
+        # In a frozen application, `sys.executable` would start that application over and over.
+        python = "" if hasattr(sys, "frozen") else sys.executable or ""
         try:
             self._process = subprocess.Popen(
-                [sys.executable or "", "-c", _PROGRAM, *paths],
+                [python, "-c", _PROGRAM, *paths],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
