@@ -10,6 +10,7 @@ import docx
 import pytest
 
 from renvoi import Engine, NotFoundError, RenvoiError, StoreError, UsageError
+from renvoi._library.adding import Addition
 from renvoi._store import Store
 
 
@@ -84,6 +85,20 @@ def test_a_file_that_breaks_keeps_its_last_good_version(engine, folder):
     [failure] = engine.add(folder).failed
     assert "précédente" in failure.message
     assert "précieux" in stored_text(engine)
+
+
+def test_an_emptied_file_leaves_the_library_but_an_empty_upload_replaces_nothing(engine, folder):
+    (folder / "note.txt").write_text("Un texte sur disque.")
+    engine.add(folder)
+    (folder / "note.txt").write_text("")
+    assert [failure.code for failure in engine.add(folder).failed] == ["empty_file"]
+    addition = Addition(engine._store, engine._owner, "fr", None)
+    for data in (b"Un texte remis.", b"Un texte remis.", b" "):
+        addition.add_upload("note.txt", "upload:note.txt", data)
+    report = addition.report
+    assert report.added == report.unchanged == [report.failed[0].path] == ["note.txt"]
+    [kept] = engine.documents()
+    assert engine._store.documents.original(engine._owner, kept.id) == b"Un texte remis."
 
 
 def test_given_texts_are_replaced_by_url_and_kept_apart_without_one(engine):

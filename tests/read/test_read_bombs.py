@@ -45,6 +45,7 @@ def refusals(tmp_path_factory):
         "parts.eml": parts + "\nmot" * 200_000,
         "mails.eml": mail("", "message/rfc822") * 900 + mail("mot\n" * 200_000),
         "header.eml": "Subject: " + "=?utf-8?q?a?= b " * 100_000,
+        "lines.md": "a\n\n" * 1_000_001,
         "pages.pdf": bombs.endless_pages(),
         "repeated.ods": open_document(
             "spreadsheet",
@@ -67,6 +68,7 @@ def refusals(tmp_path_factory):
         ("parts", ["eml"], "too_nested", "50 levels"),
         ("mails", ["eml"], "too_nested", "50 levels"),
         ("header", ["eml"], "file_too_large", "100,000 characters a header"),
+        ("lines", ["md"], "file_too_large", "2,000,000 lines"),
         ("pages", ["pdf"], "file_too_large", "10,000 pages"),
         ("repeated", ["ods"], "file_too_large", "2,000,000 cells"),
     ],

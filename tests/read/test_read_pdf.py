@@ -12,7 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from renvoi._errors import ReadError
-from renvoi._read import Outline, ocr, read
+from renvoi._read import Outline, ocr, read, workers
 from renvoi._read.layout import add_pages
 from renvoi._read.lines import Cell, Line
 
@@ -243,6 +243,21 @@ def test_tesseract_reads_a_scanned_page(turn):
     found = ocr.read_page(scan(turn), 2, ocr.languages()).blocks
     assert "Le maire reçoit le samedi matin" in " ".join(block.text for block in found)
     assert {block.place.page for block in found} == {2}
+
+
+@pytest.mark.system
+def test_scans_are_read_last_and_wait_for_tesseract(engine, folder, monkeypatch, tmp_path):
+    monkeypatch.setenv("RENVOI_VECTORS", "off")
+    for name in "ab":
+        (folder / f"{name}.pdf").write_bytes(scan())
+    workers._pool.close()
+    with monkeypatch.context() as without:
+        without.setenv("PATH", str(tmp_path))
+        assert [failure.code for failure in engine.add(folder).failed] == ["needs_ocr"] * 2
+    steps = []
+    assert engine.add(folder, progress=lambda *step: steps.append(step)).failed == []
+    assert steps == [(step, done, 2) for step in ("read", "ocr") for done in (1, 2)]
+    assert [document.passages for document in engine.documents()] == [2, 2]
 
 
 @given(

@@ -58,6 +58,8 @@ class Addition:
     def __init__(self, store: AnyStore, owner: str, lang: Lang, progress: Progress | None) -> None:
         self.report = AddReport()
         self._documents = store.documents
+        # Deleting rewrites the store's index, so it is done once.
+        self._gone: list[str] = []
         self._owner = owner
         self._lang = lang
         self._progress = progress or (lambda step, done, total: None)
@@ -146,7 +148,7 @@ class Addition:
             except ReadError as error:
                 emptied = stat and error.code == "empty_file"
                 if known and emptied:
-                    self._documents.delete(self._owner, [known.id])
+                    self._gone.append(known.id)
                 self._fail_to_update(name, error, None if emptied else known)
                 return
             # Those who share a library are given its copies, never a path of the server.
@@ -219,12 +221,11 @@ class Addition:
         (self.report.updated if known else self.report.added).append(name)
 
     def _drop_deleted(self, unseen: dict[str, Stamp]) -> None:
-        gone = []
         for url, stamp in sorted(unseen.items()):
             if stamp.stat and is_deleted(path := to_path(url)):
-                gone.append(stamp.id)
+                self._gone.append(stamp.id)
                 self.report.removed.append(str(path))
-        self._documents.delete(self._owner, gone)
+        self._documents.delete(self._owner, self._gone)
 
     def _read_scans(self, origins: Iterable[_Origin]) -> None:
         awaited = self._documents.scanned_pages(self._owner)

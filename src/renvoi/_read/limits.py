@@ -14,6 +14,8 @@ MAX_TAGS = 8_000_000
 # Word's reader needs far more memory and time than the others for the same XML.
 MAX_WORD_TAGS = 2_000_000
 MAX_WORD_XML_MB = 100
+# Markdown is parsed whole before its paragraphs can be counted.
+MAX_MARKDOWN_LINES = 2_000_000
 MAX_PAGES = 10_000
 MAX_MARKUP_DEPTH = 250
 MAX_ATTACHMENT_DEPTH = 5
@@ -32,6 +34,7 @@ _IN_FRENCH = {
     "cells": "cellules",
     "characters": "caractères",
     "characters a header": "caractères par en-tête",
+    "lines": "lignes",
     "pages": "pages",
     "paragraphs": "paragraphes",
     "tags": "balises",

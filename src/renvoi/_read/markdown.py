@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from .._text.spelling import clean
 from .files import text_of
 from .html import add_content, parse
-from .limits import MAX_MARKUP_DEPTH
+from .limits import MAX_MARKDOWN_LINES, MAX_MARKUP_DEPTH, check
 from .outline import Outline
 
 _FRONT_MATTER = re.compile(r"\A\s*+--- *+\n([\w-]+:.*?\n)--- *+(?:\n|\Z)", re.DOTALL)
@@ -22,6 +22,7 @@ _CALL = re.compile(r"\[\^([\w-]++)\]")
 
 def read(data: bytes, outline: Outline) -> None:
     text = clean(text_of(data))
+    check(text.count("\n"), MAX_MARKDOWN_LINES, "lines")
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
         if title := _TITLE.search(front[1]):

@@ -7,7 +7,8 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 # Quoted text, an escaped character, a currency as in `[$€-40C]`, then what shows nothing:
 # a colour or a condition, and padding.
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].')
-_DIGITS = re.compile(r"[0#?,]*[0#?](?:\.(0*)([#?]*))?(,*)")
+# Excel shows 30 decimals at most.
+_DIGITS = re.compile(r"[0#?,]*[0#?](?:\.(0{0,30})([#?]{0,30}))?(,*)")
 _MASK = re.compile(r"0[0#]*(?:[ -][0#]+)+|00+")
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
