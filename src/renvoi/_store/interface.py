@@ -4,7 +4,7 @@ Every call on documents or threads says whose they are. An owner reads its own d
 of `SHARED`, and changes only its own. Threads are never shared.
 """
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
@@ -40,6 +40,40 @@ class Stamp(NamedTuple):
     id: str
     digest: str
     stat: str | None
+
+
+class WholeDocument(NamedTuple):
+    id: str
+    owner: str
+    entry: Entry
+    passages: Sequence[Passage]
+    scanned: Sequence[int]
+    original: bytes | None
+
+
+class WholeThread(NamedTuple):
+    owner: str
+    thread: Thread
+    turns: Sequence[Answer]
+
+
+class WholeRecord(NamedTuple):
+    """`expires` is a Unix time."""
+
+    kind: str
+    key: str
+    expires: float | None
+    quoting: Sequence[str]
+    value: Record
+
+
+class UnfinishedAddition(NamedTuple):
+    owner: str
+    url: str
+
+
+# What a copy carries from one store to another.
+Item = WholeDocument | WholeThread | WholeRecord | UnfinishedAddition
 
 
 class Documents(Protocol):
@@ -134,9 +168,20 @@ class Threads(Protocol):
 
 
 class Records(Protocol):
-    """Small JSON objects. They must hold no text of a document: removing one does not look here."""
+    """Small JSON objects."""
 
-    def put(self, kind: str, key: str, value: Record) -> None: ...
+    def put(
+        self,
+        kind: str,
+        key: str,
+        value: Record,
+        lifetime: float | None = None,
+        quoting: Sequence[str] = (),
+    ) -> None:
+        """It lasts `lifetime` seconds, or until one of the documents in `quoting` is removed."""
+
+    def count(self, kind: str, key: str, lifetime: float) -> int:
+        """Add one to a counter and return it. It starts afresh every `lifetime` seconds."""
 
     def get(self, kind: str, key: str) -> Record | None: ...
 
@@ -164,6 +209,15 @@ class AnyStore(Protocol):
 
     def owners(self) -> list[str]:
         """Those that have a document or a thread."""
+
+    def dump(self) -> Generator[Item, None, None]:
+        """All that was stored before the call, each item whole, while others go on writing."""
+
+    def load(self, items: Sequence[Item]) -> None:
+        """Store items that are not here yet."""
+
+    def clear(self) -> None:
+        """Drop all but the records, leaving traces in the files: it is for a copy cut short."""
 
     def ping(self) -> None:
         """Raise a `StoreError` unless the store answers."""

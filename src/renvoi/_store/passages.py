@@ -50,7 +50,7 @@ def vectors_for(
 
 def is_same(stored: Passage, embedded: Passage) -> bool:
     """Whether a vector made from one of these suits the other."""
-    return (stored.heading, stored.text) == (embedded.heading, embedded.text)
+    return stored.headed == embedded.headed
 
 
 def passage_of(fields: Mapping[str, Any]) -> Passage:

@@ -1,37 +1,65 @@
 """The embedded store, on SQLite. All SQL lives here."""
 
+from collections.abc import Generator, Sequence
 from pathlib import Path
 
+from ..interface import Item
+from . import transfer
 from .database import Database
 from .documents import DocumentTable
+from .health import LooseEnds, is_sound, loose_ends
 from .index import PassageIndex
+from .old_uploads import adopt
+from .purge import resume_purge
 from .records import RecordTable
 from .threads import ThreadTable
 from .vectors import VectorTable
+
+FILE = "renvoi.db"
 
 
 class Store:
     def __init__(self, home: Path | None) -> None:
         """With no home, the store is in memory and lasts until it is closed."""
-        self._database = Database(home and home / "renvoi.db")
+        self._database = Database(home and home / FILE)
         self.documents = DocumentTable(self._database)
         self.passages = PassageIndex(self._database)
         self.vectors = VectorTable(self._database)
         self.threads = ThreadTable(self._database)
         self.records = RecordTable(self._database)
+        if home:
+            adopt(self._database, home / "uploads")
+            resume_purge(self._database)
 
     def owners(self) -> list[str]:
         with self._database.reading() as db:
             rows = db.execute("SELECT owner FROM documents UNION SELECT owner FROM threads")
             return sorted(owner for (owner,) in rows)
 
+    def dump(self) -> Generator[Item, None, None]:
+        with self._database.reading() as db:
+            yield from transfer.dump(db)
+
+    def load(self, items: Sequence[Item]) -> None:
+        with self._database.writing() as db:
+            transfer.load(db, items)
+
+    def clear(self) -> None:
+        with self._database.writing() as db:
+            for table in ("documents", "sketches", "additions", "threads"):
+                db.execute(f"DELETE FROM {table}")
+
     def ping(self) -> None:
         with self._database.reading() as db:
             db.execute("SELECT 1 FROM documents LIMIT 1").fetchall()
 
     def is_sound(self) -> bool:
+        return is_sound(self._database)
+
+    def loose_ends(self) -> LooseEnds:
         with self._database.reading() as db:
-            return bool(db.execute("PRAGMA quick_check").fetchone()[0] == "ok")
+            return loose_ends(db)
 
     def close(self) -> None:
+        resume_purge(self._database)
         self._database.close()

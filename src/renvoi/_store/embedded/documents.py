@@ -11,6 +11,9 @@ from ..interface import SHARED, Entry, Stamp
 from ..passages import indexed, new_id, vectors_for
 from .database import Database
 from .index import COLUMNS, VISIBLE, passage_in
+from .purge import purge
+from .records import drop_records_quoting
+from .threads import redact
 from .vectors import BLOCK, resketch
 
 ENTRY = "key, url, title, lang, date, digest, stat"
@@ -45,11 +48,18 @@ class DocumentTable:
     def delete(self, owner: str, documents: Sequence[str]) -> None:
         with self._database.writing() as db:
             rows = db.execute(
-                """SELECT id FROM documents
+                """SELECT id, digest FROM documents
                 WHERE +owner = ? AND id IN (SELECT value FROM json_each(?))""",
                 (owner, json.dumps(documents)),
             ).fetchall()
-            resketch(db, {block for (document,) in rows for block in _drop(db, document)})
+            if not rows:
+                return
+            resketch(db, {block for document, _ in rows for block in _drop(db, document)})
+            twin = "SELECT min(id) FROM documents WHERE digest = ? AND +owner = ?"
+            redact(db, {id: db.execute(twin, (digest, owner)).fetchone()[0] for id, digest in rows})
+            drop_records_quoting(db, [document for document, _ in rows])
+            db.execute("INSERT INTO purges VALUES (NULL, TRUE)")
+        purge(self._database)
 
     def stamp(self, owner: str, key: str) -> Stamp | None:
         with self._database.reading() as db:

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..._passage import Passage
 from ..interface import SHARED, Phrase, Within
@@ -38,12 +39,15 @@ class PassageIndex:
             return []
         with self._database.reading() as db:
             rows = db.execute(
-                f"""SELECT p.id FROM terms CROSS JOIN passages p ON p.id = terms.rowid
+                f"""SELECT p.id, -{_BM25} AS score FROM terms
+                CROSS JOIN passages p ON p.id = terms.rowid
                 CROSS JOIN documents d ON d.id = p.document AND {IN_SCOPE}
-                WHERE terms MATCH :match ORDER BY {_BM25}, d.key, p.position LIMIT :limit""",
+                WHERE terms MATCH :match ORDER BY score DESC, d.key, p.position LIMIT :limit""",
                 scope(owner, within) | {"match": match, "limit": limit},
             )
-            return by_id(db, [id for (id,) in rows], owner, None)
+            scores = dict(rows.fetchall())
+            found = by_id(db, list(scores), owner, None)
+            return [replace(one, match=s) for one, s in zip(found, scores.values(), strict=True)]
 
     def first(self, owner: str, *, within: Within, limit: int) -> list[Passage]:
         source = "documents d" if within is None else "json_each(:within) CROSS JOIN documents d"

@@ -90,9 +90,12 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         """CREATE TABLE records (
             kind TEXT NOT NULL,
             key TEXT NOT NULL,
+            expires REAL,
+            quoting TEXT NOT NULL,
             value TEXT NOT NULL,
             PRIMARY KEY (kind, key)
         )""",
+        "CREATE INDEX records_by_expiry ON records (expires)",
         # The documents that a turn has among its sources.
         """CREATE TABLE quotes (
             turn INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
@@ -104,5 +107,6 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             FROM turns, json_each(answer, '$.sources')""",
         # A row stands from a deletion until the files are rid of its traces.
         "CREATE TABLE purges (id INTEGER PRIMARY KEY AUTOINCREMENT, of_terms INTEGER NOT NULL)",
+        "INSERT INTO purges SELECT NULL, TRUE FROM terms_data WHERE id > 10 LIMIT 1",
     ),
 )

@@ -1,19 +1,18 @@
-"""Threads and their turns. A turn keeps its sources, so it outlives the documents it cites."""
+"""Threads and their turns. A turn keeps its sources until their documents are removed."""
 
 import json
-from dataclasses import asdict, replace
-from datetime import UTC, datetime
-from typing import Any
+import sqlite3
+from collections.abc import Mapping
+from dataclasses import replace
 
-from ..._errors import NotFoundError, UsageError
-from ..._text.language import Wording
-from ..._text.spelling import clean, fold, one_line, shorten
-from ..._types import Answer, Citation, FollowUp, Notice, Sentence, Source, Thread
+from ..._errors import NotFoundError
+from ..._text.spelling import clean
+from ..._types import Answer, Thread
 from ..passages import new_id
+from ..redaction import redacted
+from ..turns import absent, answer_of, as_json, checked_title, now, quoted, title_of, wanted_words
 from .database import Database
-
-_LONGEST_TITLE = 100
-_SOME_TEXT = Wording("un texte non vide", "a text that is not empty")
+from .purge import purge
 
 
 class ThreadTable:
@@ -22,23 +21,26 @@ class ThreadTable:
 
     def append(self, owner: str, answer: Answer) -> Answer:
         """Store a turn in its thread, or in a new one if it has none."""
-        now = datetime.now(UTC).isoformat(timespec="microseconds")
         with self._database.writing() as db:
-            if answer.thread is None:
-                answer = replace(answer, thread=new_id())
-                title = _title(answer.question)
-                db.execute(
-                    "INSERT INTO threads VALUES (?, ?, ?, ?)", (answer.thread, owner, title, now)
-                )
+            if (thread := answer.thread) is None:
+                thread = new_id()
+                answer = replace(answer, thread=thread)
+                row = thread, owner, title_of(answer.question), now()
+                db.execute("INSERT INTO threads VALUES (?, ?, ?, ?)", row)
             elif not db.execute(
-                "UPDATE threads SET updated = ? WHERE owner = ? AND id = ?",
-                (now, owner, answer.thread),
+                "UPDATE threads SET updated = ? WHERE owner = ? AND id = ?", (now(), owner, thread)
             ).rowcount:
-                raise NotFoundError("thread_not_found", name=answer.thread)
-            db.execute(
-                "INSERT INTO turns (thread, answer) VALUES (?, ?)",
-                (answer.thread, json.dumps(asdict(answer))),
-            )
+                raise NotFoundError("thread_not_found", name=thread)
+            # A document may have been removed while the answer was being written.
+            gone = db.execute(
+                "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM documents)",
+                (json.dumps(quoted(answer)),),
+            ).fetchall()
+            stored = answer
+            if gone:
+                turns = [*turns_in(db, thread).values(), answer]
+                stored = redacted(turns, {document: None for (document,) in gone})[-1]
+            insert_turn(db, stored)
         return answer
 
     def turns(self, owner: str, thread: str, *, last: int = -1) -> list[Answer]:
@@ -50,7 +52,7 @@ class ThreadTable:
             ).fetchall()
         if not rows:
             raise NotFoundError("thread_not_found", name=thread)
-        return [_answer(json.loads(stored)) for (stored,) in reversed(rows)]
+        return [answer_of(stored) for (stored,) in reversed(rows)]
 
     def all(self, owner: str, matching: str | None = None) -> list[Thread]:
         """Latest first. Each word of `matching` must be in the title, a question or an answer."""
@@ -61,20 +63,19 @@ class ThreadTable:
                 (owner,),
             )
             threads = [Thread(*row) for row in rows]
-            if not (wanted := set(fold(clean(matching or "")).split())):
+            if not (wanted := wanted_words(matching)):
                 return threads
-            missing = {thread.id: _absent(wanted, thread.title) for thread in threads}
+            missing = {thread.id: absent(wanted, thread.title) for thread in threads}
             for thread, question, text in db.execute(
                 """SELECT thread, json_extract(answer, '$.question'), json_extract(answer, '$.text')
                 FROM turns JOIN threads ON threads.id = thread WHERE owner = ?""",
                 (owner,),
             ):
-                missing[thread] = _absent(missing[thread], f"{question}\n{text}")
+                missing[thread] = absent(missing[thread], f"{question}\n{text}")
         return [thread for thread in threads if not missing[thread.id]]
 
     def rename(self, owner: str, thread: str, title: str) -> None:
-        if not (isinstance(title, str) and (title := _title(title))):
-            raise UsageError("bad_argument", name="title", expected=_SOME_TEXT)
+        title = checked_title(title)
         with self._database.writing() as db:
             if not db.execute(
                 "UPDATE threads SET title = ? WHERE owner = ? AND id = ?",
@@ -88,22 +89,30 @@ class ThreadTable:
                 "DELETE FROM threads WHERE owner = ? AND id = ?", (owner, clean(str(thread)))
             ).rowcount:
                 raise NotFoundError("thread_not_found", name=thread)
+            db.execute("INSERT INTO purges VALUES (NULL, FALSE)")
+        purge(self._database)
 
 
-def _title(text: str) -> str:
-    return shorten(one_line(text), _LONGEST_TITLE)
+def turns_in(db: sqlite3.Connection, thread: str) -> dict[int, Answer]:
+    rows = db.execute("SELECT id, answer FROM turns WHERE thread = ? ORDER BY id", (thread,))
+    return {id: answer_of(stored) for id, stored in rows}
 
 
-def _absent(words: set[str], text: str) -> set[str]:
-    folded = fold(text) if words else ""
-    return {word for word in words if word not in folded}
+def insert_turn(db: sqlite3.Connection, answer: Answer, id: int | None = None) -> None:
+    row = id, answer.thread, as_json(answer)
+    id = db.execute("INSERT INTO turns VALUES (?, ?, ?)", row).lastrowid
+    db.executemany("INSERT INTO quotes VALUES (?, ?)", [(id, one) for one in quoted(answer)])
 
 
-def _answer(fields: dict[str, Any]) -> Answer:
-    for sentence in fields["sentences"]:
-        sentence["citations"] = [Citation(**citation) for citation in sentence["citations"]]
-    fields["sentences"] = [Sentence(**sentence) for sentence in fields["sentences"]]
-    fields["sources"] = [Source(**source) for source in fields["sources"]]
-    fields["notices"] = [Notice(**notice) for notice in fields["notices"]]
-    fields["followup"] = fields["followup"] and FollowUp(**fields["followup"])
-    return Answer(**fields)
+def redact(db: sqlite3.Connection, heirs: Mapping[str, str | None]) -> None:
+    """Rewrite every thread that quotes one of these documents, whoever owns it."""
+    threads = db.execute(
+        """SELECT DISTINCT thread FROM quotes JOIN turns ON id = turn
+        WHERE document IN (SELECT value FROM json_each(?))""",
+        (json.dumps(list(heirs)),),
+    ).fetchall()
+    for (thread,) in threads:
+        turns = turns_in(db, thread)
+        db.execute("DELETE FROM turns WHERE thread = ?", (thread,))
+        for id, answer in zip(turns, redacted(list(turns.values()), heirs), strict=True):
+            insert_turn(db, answer, id)

@@ -1,0 +1,85 @@
+"""What is left of a thread once documents that it quoted are removed."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from .._text.language import Wording
+from .._text.spelling import WORD, fold, words
+from .._types import Answer, FollowUp, Notice, Sentence, Source
+
+_REMOVED = Wording("Document supprimé", "Removed document")
+_ERASED = Wording(
+    "(Passage effacé : son document a été supprimé.)", "(Passage erased: its document was removed.)"
+)
+_NOTICE = Wording(
+    "Un document a été supprimé depuis cette réponse, et ce qu'elle en citait a été effacé. "
+    "Reposez la question pour chercher dans les documents actuels.",
+    "A document has been removed since this answer, and what it quoted of it was erased. Ask "
+    "again to search today's documents.",
+)
+_REMINDED_ANSWER = re.compile(r" ?; (début de la réponse|start of the answer)\b.*", re.DOTALL)
+
+
+def redacted(turns: Sequence[Answer], heirs: Mapping[str, str | None]) -> list[Answer]:
+    """`heirs` gives, for each removed document, one that is left with the same content, if any.
+
+    A moved file has an heir, to which its sources pass. What the user typed always stays.
+    """
+    kept: list[Answer] = []
+    known: set[str] = set()
+    tainted = False
+    for turn in turns:
+        gone = {s.number for s in turn.sources if s.document in heirs and not heirs[s.document]}
+        known.update(words(turn.question))
+        if (tainted := tainted or bool(gone)) and turn.followup:
+            turn = replace(turn, followup=_followup(turn.followup, known))
+        sources = [_source(source, turn, heirs) for source in turn.sources]
+        kept.append(replace(_without(turn, gone) if gone else turn, sources=sources))
+        known.update(words(kept[-1].text))
+    return kept
+
+
+def _source(source: Source, turn: Answer, heirs: Mapping[str, str | None]) -> Source:
+    if source.document not in heirs:
+        return source
+    if heir := heirs[source.document]:
+        return replace(source, document=heir)
+    title = _REMOVED(turn.lang)
+    return Source(source.number, "document", None, title, "", None, None, None, "", False)
+
+
+def _without(turn: Answer, gone: set[int]) -> Answer:
+    """Keep the sentences that rest on other sources alone: a model may not cite what it used."""
+
+    def is_safe(sentence: Sentence) -> bool:
+        cited = {citation.source for citation in sentence.citations}
+        return bool(cited) and cited.isdisjoint(gone) and sentence.verdict == "supported"
+
+    notice = Notice("source_removed", _NOTICE(turn.lang))
+    if all(map(is_safe, turn.sentences)) and turn.sentences:
+        return replace(turn, notices=[notice])
+    erased = Sentence(_ERASED(turn.lang), 0, 0, "unchecked", _REMOVED(turn.lang), [])
+    text, position = "", 0
+    sentences: list[Sentence] = []
+    for old in turn.sentences:
+        between, position = turn.text[position : old.start], old.end
+        new = old if is_safe(old) else erased
+        if sentences and new.text == erased.text == sentences[-1].text:
+            continue
+        is_plain = is_safe(old) and not WORD.search(between)
+        text = (text + (between if is_plain else "\n\n")).lstrip() + new.text
+        sentences.append(replace(new, start=len(text) - len(new.text), end=len(text)))
+    return replace(turn, text=text, sentences=sentences, notices=[notice])
+
+
+def _followup(followup: FollowUp, known: set[str]) -> FollowUp:
+    """A subject may have been taken from an erased sentence, and a reminder quotes one."""
+
+    def sifted(text: str) -> str:
+        if known.issuperset(words(text)):
+            return text
+        return " ".join(word for word in WORD.findall(text) if fold(word) in known) or "…"
+
+    reminder = _REMINDED_ANSWER.sub("", followup.reminder)
+    return FollowUp(followup.word, sifted(followup.subject), sifted(followup.query), reminder)

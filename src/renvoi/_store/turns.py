@@ -1,0 +1,56 @@
+"""How both stores write, title and search turns."""
+
+import json
+from dataclasses import asdict
+from datetime import UTC, datetime
+
+from .._errors import UsageError
+from .._text.language import Wording
+from .._text.spelling import clean, fold, one_line, shorten
+from .._types import Answer, Citation, FollowUp, Notice, Sentence, Source
+
+_LONGEST_TITLE = 100
+_SOME_TEXT = Wording("un texte non vide", "a text that is not empty")
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def title_of(text: str) -> str:
+    return shorten(one_line(text), _LONGEST_TITLE)
+
+
+def checked_title(given: object) -> str:
+    if not (isinstance(given, str) and (title := title_of(given))):
+        raise UsageError("bad_argument", name="title", expected=_SOME_TEXT)
+    return title
+
+
+def wanted_words(matching: str | None) -> set[str]:
+    return set(fold(clean(matching or "")).split())
+
+
+def absent(words: set[str], text: str) -> set[str]:
+    folded = fold(text) if words else ""
+    return {word for word in words if word not in folded}
+
+
+def quoted(answer: Answer) -> list[str]:
+    """The documents among its sources."""
+    return list(dict.fromkeys(source.document for source in answer.sources if source.document))
+
+
+def as_json(answer: Answer) -> str:
+    return json.dumps(asdict(answer))
+
+
+def answer_of(stored: str) -> Answer:
+    fields = json.loads(stored)
+    for sentence in fields["sentences"]:
+        sentence["citations"] = [Citation(**citation) for citation in sentence["citations"]]
+    fields["sentences"] = [Sentence(**sentence) for sentence in fields["sentences"]]
+    fields["sources"] = [Source(**source) for source in fields["sources"]]
+    fields["notices"] = [Notice(**notice) for notice in fields["notices"]]
+    fields["followup"] = fields["followup"] and FollowUp(**fields["followup"])
+    return Answer(**fields)
