@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import AsyncGenerator, Iterable, Mapping
+from collections.abc import AsyncGenerator, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -23,12 +23,13 @@ from ._events import AnswerEvent, Event
 from ._follow.resolve import readings
 from ._library.adding import Addition, Progress
 from ._library.places import Location, existing_path, is_under, named, to_path, web_url
+from ._library.vectors import Vectors
 from ._models.catalogue import CHECKER, RERANKER
 from ._models.loader import Loader
 from ._reach import Horizon
 from ._search import LibrarySearch
 from ._settings import load_settings, parse_language
-from ._store import Store
+from ._store import open_store
 from ._text.language import detect
 from ._turn import Turn
 from ._types import AddReport, Answer, Document, FollowUp, Scope, Source, Thread
@@ -82,7 +83,8 @@ class Engine:
         self._checker = Loader(CHECKER, self._settings)
         with speaking(self._settings.lang):
             self._author = self._new_author()
-            self._store = Store(self._settings.home)
+            self._store = open_store(self._settings)
+        self._vectors = Vectors(self._store, self._settings)
 
     def __enter__(self) -> Self:
         return self
@@ -91,6 +93,7 @@ class Engine:
         self.close()
 
     def close(self) -> None:
+        self._vectors.close()
         self._store.close()
 
     def add(
@@ -101,19 +104,16 @@ class Engine:
         One that cannot be read is in the report's `failed`, and does not stop the others.
         """
         with speaking(self._settings.lang):
-            locations = [location for group in paths for location in _several(group)]
-            roots = [existing_path(one) for one in locations if not web_url(one)]
-            addition = Addition(self._store, self._owner, self._settings.lang, progress)
-            if urls := list(dict.fromkeys(filter(None, map(web_url, locations)))):
-                addition.add_urls(urls, partial(self._horizon.web().download, self._settings.lang))
-            addition.add_paths(roots)
-        return addition.report
+            report = self._index([one for group in paths for one in _several(group)], progress)
+            self._vectors.fill(self._owner, progress)
+        return report
 
     def add_documents(self, documents: Iterable[Mapping[str, object]]) -> AddReport:
         """Index texts, each a dict with `title`, `url` and `text`. A known URL is replaced."""
         with speaking(self._settings.lang):
             addition = Addition(self._store, self._owner, self._settings.lang, None)
             addition.add_texts(documents)
+            self._vectors.fill(self._owner)
         return addition.report
 
     def documents(self) -> list[Document]:
@@ -182,7 +182,7 @@ class Engine:
             turn.notify("web_unavailable")
 
         def events() -> Steps[None]:
-            with speaking(conversation.lang):
+            with speaking(conversation.lang), self._vectors.paused():
                 answer = yield from turn.answer(self._author, strict=strict)
                 if history is None and not cancellation.is_set:
                     answer = self._store.threads.append(self._owner, replace(answer, thread=thread))
@@ -233,7 +233,7 @@ class Engine:
         It gives no notice, so it only goes to the web when told to.
         """
         conversation = self._conversation(question, None, history)
-        with speaking(conversation.lang):
+        with speaking(conversation.lang), self._vectors.paused():
             if not isinstance(limit, int) or not 1 <= limit <= _MOST_RESULTS:
                 raise UsageError("bad_argument", name="limit", expected=f"1…{_MOST_RESULTS}")
             reach = self._horizon.reach(
@@ -273,6 +273,16 @@ class Engine:
                 text, lambda claim: self.search(claim[:LONGEST_QUESTION], within=ids, limit=2)
             )
 
+    def _index(self, locations: Sequence[Location], progress: Progress | None) -> AddReport:
+        """All of `add` but the vectors."""
+        with speaking(self._settings.lang):
+            roots = [existing_path(one) for one in locations if not web_url(one)]
+            addition = Addition(self._store, self._owner, self._settings.lang, progress)
+            if urls := list(dict.fromkeys(filter(None, map(web_url, locations)))):
+                addition.add_urls(urls, partial(self._horizon.web().download, self._settings.lang))
+            addition.add_paths(roots)
+        return addition.report
+
     def _new_author(self) -> "Author | None":
         if not (config := model_config(self._settings.values)):
             return None
@@ -299,7 +309,7 @@ class Engine:
         )
 
     def _library(self, within: _Within) -> LibrarySearch:
-        return LibrarySearch(self._store, self._owner, self._ids(within))
+        return LibrarySearch(self._store, self._owner, self._ids(within), self._vectors)
 
     def _ids(self, within: _Within) -> list[str] | None:
         if within is None:

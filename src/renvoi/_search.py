@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import chain, pairwise, zip_longest
 
 from ._follow.resolve import Reading
+from ._library.vectors import Vectors
 from ._passage import Passage
-from ._store import Store
+from ._store import AnyStore
 from ._text.language import Lang, is_content
 from ._text.spelling import words
 from ._text.terms import keywords
@@ -30,9 +31,10 @@ class Candidates:
 
 @dataclass(frozen=True)
 class LibrarySearch:
-    store: Store
+    store: AnyStore
     owner: str
     within: Sequence[str] | None
+    vectors: Vectors | None = None
 
     def candidates(self, reading: Reading, lang: Lang, at_least: int = 0) -> Candidates:
         count = max(_CANDIDATES, at_least)

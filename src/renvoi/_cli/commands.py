@@ -82,13 +82,17 @@ class _Commands:
             spoken.save(answers)
         if not self.screen.as_json:
             self.screen.aside(RESUME(answer.lang, id=answer.thread))
+            indexing.catch_up(self.engine, answer, self.screen, self.lang)
 
     def chat(self) -> None:
-        Chat(self.engine, self.screen, self.lang, self._options()).run()
+        options = self._options()
+        self.engine._vectors.fill_later(self.engine._owner)
+        Chat(self.engine, self.screen, self.lang, options).run()
 
     def add(self) -> int:
-        report = indexing.add(self.engine, self.arguments.targets, self.screen, self.lang)
+        report = indexing.index(self.engine, self.arguments.targets, self.screen, self.lang)
         self.screen.record(report, indexing.summary(report, self.lang))
+        indexing.add_vectors(self.engine, self.screen, self.lang)
         return int(bool(report.failed))
 
     def remove(self) -> None:
@@ -191,7 +195,7 @@ class _Commands:
         paths = self.arguments.paths
         if not paths:
             return None
-        report = indexing.add(self.engine, paths, self.screen, self.lang)
+        report = indexing.index(self.engine, paths, self.screen, self.lang)
         if report.added or report.updated or report.removed:
             self.screen.aside(indexing.summary(report, self.lang))
         documents = self.engine.documents()

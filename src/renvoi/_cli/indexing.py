@@ -2,17 +2,26 @@
 
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeRemainingColumn
 
 from .._engine import Engine
 from .._text.language import Lang, Wording
-from .._types import AddReport
+from .._types import AddReport, Answer
 from .screen import Screen, short_path
 
-_STEPS = {"read": Wording("Lecture", "Reading"), "ocr": Wording("OCR", "OCR")}
+_STEPS = {
+    "read": Wording("Lecture", "Reading"),
+    "ocr": Wording("OCR", "OCR"),
+    "vectors": Wording("Recherche par le sens", "Search by meaning"),
+}
+_VECTORS_NOW = Wording(
+    "Préparation de la recherche par le sens. Ctrl-C l'interrompt sans rien perdre.",
+    "Preparing the search by meaning. Ctrl-C stops it, and nothing is lost.",
+)
 _COUNTS = {
     "added": Wording("{n} ajouté{s}", "{n} added"),
     "updated": Wording("{n} mis à jour", "{n} updated"),
@@ -28,7 +37,33 @@ _LONG_WORK_S = 0.5
 _LOG_EVERY_S = 5.0
 
 
-def add(engine: Engine, paths: Sequence[str], screen: Screen, lang: Lang) -> AddReport:
+def index(engine: Engine, paths: Sequence[str], screen: Screen, lang: Lang) -> AddReport:
+    """What a first answer needs, which is all but the vectors."""
+    with _progress(screen, lang) as progress:
+        report = engine._index(paths, progress)
+    for failure in report.failed:
+        screen.aside(_FAILURE(lang, path=short_path(failure.path), message=failure.message), "red")
+    return report
+
+
+def add_vectors(engine: Engine, screen: Screen, lang: Lang) -> None:
+    with _progress(screen, lang) as progress:
+        notices = engine._vectors.fill(engine._owner, progress)
+    for notice in notices:
+        screen.aside(notice.message, "yellow")
+
+
+def catch_up(engine: Engine, answer: Answer, screen: Screen, lang: Lang) -> None:
+    """Compute the vectors that an answer lacked, if someone is there to stop it."""
+    lacked = any(notice.code == "vectors_incomplete" for notice in answer.notices)
+    if lacked and screen.is_terminal and sys.stdin.isatty():
+        screen.aside(_VECTORS_NOW(lang))
+        with suppress(KeyboardInterrupt):
+            add_vectors(engine, screen, lang)
+
+
+@contextmanager
+def _progress(screen: Screen, lang: Lang) -> Iterator[Callable[[str, int, int], None]]:
     """Show a bar once the work proves long; in a log, a line now and then."""
     console = Console(stderr=True, force_terminal=sys.stderr.isatty())
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
@@ -49,13 +84,10 @@ def add(engine: Engine, paths: Sequence[str], screen: Screen, lang: Lang) -> Add
             shown = time.monotonic()
 
     try:
-        report = engine.add(paths, progress=progress)
+        yield progress
     finally:
         if tasks:
             bar.stop()
-    for failure in report.failed:
-        screen.aside(_FAILURE(lang, path=short_path(failure.path), message=failure.message), "red")
-    return report
 
 
 def summary(report: AddReport, lang: Lang) -> str:

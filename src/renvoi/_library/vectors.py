@@ -1,0 +1,89 @@
+"""Give passages their vectors: last of all, in small batches, and making way for questions."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from .._errors import StoreError
+from .._models.catalogue import EMBEDDER
+from .._models.loader import Loader
+from .._settings import Settings
+from .._store import AnyStore
+from .._types import Notice
+
+_READ_AT_ONCE = 128
+# A question waits for at most this many passages.
+_EMBEDDED_AT_ONCE = 8
+# A server that is never idle still gets its vectors.
+_LONGEST_PAUSE_S = 3.0
+
+
+class Vectors:
+    def __init__(self, store: AnyStore, settings: Settings) -> None:
+        self.is_on = settings.vectors
+        self.embedder = Loader(EMBEDDER, settings)
+        self._store = store
+        self._lang = settings.lang
+        self._state = threading.Condition()
+        self._questions = 0
+        self._awaited: set[str] = set()
+        self._background = threading.Lock()
+        self._working = threading.Lock()
+        self._closed = False
+
+    def fill(
+        self, owner: str, progress: Callable[[str, int, int], None] | None = None
+    ) -> list[Notice]:
+        """Return when no passage lacks a vector, or else say why the model cannot be had."""
+        table, done = self._store.vectors, 0
+        while self.is_on and (passages := table.lacking(owner, within=None, limit=_READ_AT_ONCE)):
+            embedder, notices = self.embedder.get(self._lang)
+            if embedder is None:
+                return notices
+            total = done + table.count_lacking(owner, within=None)
+            for start in range(0, len(passages), _EMBEDDED_AT_ONCE):
+                batch = passages[start : start + _EMBEDDED_AT_ONCE]
+                with self._state:
+                    self._state.wait_for(lambda: not self._questions, _LONGEST_PAUSE_S)
+                with self._working:
+                    if self._closed:
+                        raise StoreError("store_closed")
+                    vectors = embedder.embed([passage.headed for passage in batch])
+                    pairs = zip(batch, vectors, strict=True)
+                    table.put(owner, [replace(one, vector=vector) for one, vector in pairs])
+                done += len(batch)
+                if progress:
+                    progress("vectors", done, max(done, total))
+        return []
+
+    def fill_later(self, owner: str) -> None:
+        """The same in the background. What a fault leaves undone is in each turn's notices."""
+        with self._state:
+            if owner in self._awaited:
+                return
+            self._awaited.add(owner)
+        threading.Thread(target=self._fill_quietly, args=[owner], daemon=True).start()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        with self._state:
+            self._questions += 1
+        try:
+            yield
+        finally:
+            with self._state:
+                self._questions -= 1
+                self._state.notify_all()
+
+    def close(self) -> None:
+        """Wait for the batch under way: the runtime must not be running when Python exits."""
+        self._closed = True
+        with self._working:
+            pass
+
+    def _fill_quietly(self, owner: str) -> None:
+        with self._background, suppress(StoreError):
+            with self._state:
+                self._awaited.discard(owner)
+            self.fill(owner)
