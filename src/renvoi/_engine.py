@@ -1,6 +1,7 @@
 """The engine: the one entry point, of which every interface is a view."""
 
 import asyncio
+import copy
 import os
 from collections.abc import AsyncGenerator, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 from ._cancel import Cancellation, Steps, Stream, result_of
-from ._chat.config import model_config
+from ._chat.config import ModelConfig, model_config
 from ._conversation import (
     LONGEST_QUESTION,
     REMEMBERED_TURNS,
@@ -26,6 +27,7 @@ from ._library.places import Location, existing_path, is_under, named, to_path, 
 from ._library.vectors import Vectors
 from ._models.catalogue import CHECKER, RERANKER
 from ._models.loader import Loader
+from ._once import Told
 from ._reach import Horizon
 from ._search import LibrarySearch
 from ._settings import load_settings, parse_language
@@ -37,6 +39,7 @@ from ._web.query import Recency
 
 if TYPE_CHECKING:
     from ._chat.author import Author
+    from ._holdings import Holdings
     from ._verify import GivenSources
 
 _Within = Location | Iterable[Location] | None
@@ -82,8 +85,9 @@ class Engine:
         self._reranker = Loader(RERANKER, self._settings)
         self._checker = Loader(CHECKER, self._settings)
         with speaking(self._settings.lang):
-            self._author = self._new_author()
+            config = model_config(self._settings.values)
             self._store = open_store(self._settings)
+        self._author = self._new_author(config) if config else None
         self._vectors = Vectors(self._store, self._settings)
 
     def __enter__(self) -> Self:
@@ -120,7 +124,10 @@ class Engine:
         return self._store.documents.all(self._owner)
 
     def remove(self, id_or_path: Location) -> list[Document]:
-        """Drop a document, or all those of a folder, from the library. Files are not touched."""
+        """Drop a document, or all those of a folder, from the library. Files are not touched.
+
+        A shared document is not this engine's to drop.
+        """
         table = self._store.documents
         with speaking(self._settings.lang):
             documents = named(self.documents(), id_or_path)
@@ -128,7 +135,7 @@ class Engine:
             abandoned = [u for u in table.unfinished_additions(self._owner) if is_under(u, root)]
             if not documents and not abandoned:
                 raise NotFoundError("document_not_found", name=id_or_path)
-            table.delete(self._owner, [document.id for document in documents])
+            documents = self._holdings.remove(documents)
             for url in abandoned:
                 table.end_addition(self._owner, url)
         return documents
@@ -283,13 +290,26 @@ class Engine:
             addition.add_paths(roots)
         return addition.report
 
-    def _new_author(self) -> "Author | None":
-        if not (config := model_config(self._settings.values)):
-            return None
+    def _as(self, owner: str) -> Self:
+        """The same store and models, for another owner's data. Close only the first engine."""
+        engine = copy.copy(self)
+        engine._owner = owner
+        if self._author:
+            engine._author = replace(self._author, told=Told(self._store, owner))
+        return engine
+
+    @property
+    def _holdings(self) -> "Holdings":
+        from ._holdings import Holdings
+
+        return Holdings(self._store, self._owner)
+
+    def _new_author(self, config: ModelConfig) -> "Author":
         from ._chat.author import Author
         from ._chat.model import ChatModel
 
-        return Author(ChatModel(config), self._checker, self._reranker, self._settings.home)
+        told = Told(self._store, self._owner)
+        return Author(ChatModel(config), self._checker, self._reranker, told)
 
     def _conversation(
         self,

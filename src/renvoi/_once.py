@@ -1,16 +1,24 @@
-"""Remember what the user has been told, for the notices that come only once."""
+"""Remember what each user has been told, for the notices that come only once."""
 
-import hashlib
 from contextlib import suppress
-from pathlib import Path
+from typing import NamedTuple
+
+from ._errors import StoreError
+from ._store import AnyStore
 
 
-def first_time(home: Path, key: str) -> bool:
-    """True the first time that a key is given for a home, or if that cannot be recorded."""
-    mark = home / "told" / hashlib.sha256(key.encode()).hexdigest()[:16]
-    if mark.exists():
-        return False
-    with suppress(OSError):
-        mark.parent.mkdir(exist_ok=True)
-        mark.touch()
-    return True
+class Told(NamedTuple):
+    store: AnyStore
+    owner: str
+
+    @property
+    def kind(self) -> str:
+        return f"told:{self.owner}"
+
+    def first_time(self, key: str) -> bool:
+        """True the first time that a key is given for this owner, or if that cannot be recorded."""
+        with suppress(StoreError):
+            if self.store.records.get(self.kind, key) is not None:
+                return False
+            self.store.records.put(self.kind, key, {})
+        return True

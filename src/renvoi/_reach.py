@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from ._conversation import Conversation
 from ._errors import UsageError
+from ._once import Told
 from ._search import LibrarySearch
 from ._settings import Settings
 from ._types import Scope
-from ._web import is_on
 from ._web.privacy import public_words
 from ._web.query import Filters, Recency
 
@@ -34,7 +34,7 @@ class Horizon:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._is_open = is_on(settings.values)
+        self._is_open = settings.web
         self._lock = threading.Lock()
         self._web: Web | None = None
 
@@ -70,5 +70,6 @@ class Horizon:
         from ._web.search import WebSearch
 
         public = public_words(conversation, has_library)
-        search = WebSearch(web, filters, public, conversation.lang, self._settings.home)
+        told = Told(library.store, library.owner)
+        search = WebSearch(web, filters, public, conversation.lang, told)
         return Reach(scope, library, search, could_widen=scope == "web" and has_library)

@@ -34,6 +34,7 @@ class Settings:
     lang: Lang
     cache: Path
     models: dict[str, Path]
+    web: bool
     vectors: bool
     values: Mapping[str, str] = field(repr=False)
 
@@ -54,12 +55,13 @@ def load_settings(home: str | os.PathLike[str] | None = None, **given: object) -
         lang=parse_language(values["lang"]) if "lang" in values else ambient_language(),
         cache=Path(cache).expanduser(),
         models={name: Path(values[name]).expanduser() for name in _MODELS if name in values},
-        vectors=is_on(values, "vectors"),
+        web=_is_on(values, "web"),
+        vectors=_is_on(values, "vectors"),
         values=values,
     )
 
 
-def is_on(values: Mapping[str, str], name: str) -> bool:
+def _is_on(values: Mapping[str, str], name: str) -> bool:
     """Whether a switch is on, as it is by default. A value that is not understood is off."""
     return values.get(name, "on").lower() in ("on", "true", "yes", "oui", "1")
 

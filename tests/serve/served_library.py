@@ -13,6 +13,7 @@ from renvoi import Engine
 PRESIDENT = "Qui est le président actuel d'Haïti ?"
 HISTORY = "Raconte-moi l'histoire de ce pays"
 CURRENCY = "Et sa monnaie ?"
+MODEL_SETTINGS = ("CACHE", "RERANKER", "EMBEDDER", "CHECKER")
 FILES = {
     "haiti.md": """# Haïti
 
@@ -50,7 +51,7 @@ def new_engine(home, **settings):
     """With these settings alone, even in a fixture that outlives a test."""
     with pytest.MonkeyPatch.context() as patch:
         for name in os.environ:
-            if name.startswith("RENVOI_") and name[7:] not in ("CACHE", "RERANKER", "CHECKER"):
+            if name.startswith("RENVOI_") and name[7:] not in MODEL_SETTINGS:
                 patch.delenv(name)
         for name, value in {"lang": "fr", "web": "off", **settings}.items():
             patch.setenv(f"RENVOI_{name.upper()}", value)

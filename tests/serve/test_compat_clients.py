@@ -196,11 +196,10 @@ def test_a_response_that_was_not_kept_is_not_found(served):
     assert raised.value.code == "response_not_found"
 
 
-def test_the_oldest_responses_are_forgotten(served, monkeypatch):
-    monkeypatch.setattr("renvoi._serve.compat.responses._KEPT_RESPONSES", 1)
+def test_an_old_response_is_forgotten(served, monkeypatch):
+    monkeypatch.setattr("renvoi._holdings._RESPONSE_LIFE_S", -1)
     create = served.openai.responses.create
-    first, second = (create(model="renvoi", input="Bonjour") for _ in range(2))
-    assert create(model="renvoi", input="Merci", previous_response_id=second.id).output_text
+    first = create(model="renvoi", input="Bonjour")
     with pytest.raises(openai.NotFoundError):
         create(model="renvoi", input="Merci", previous_response_id=first.id)
 

@@ -135,7 +135,7 @@ def test_a_silent_turn_is_kept_alive(served, model, monkeypatch):
         assert response.read().endswith(b"data: [DONE]\n\n")
 
 
-def test_a_turn_too_many_is_refused_until_its_inference_ends(served, monkeypatch):
+def test_a_turn_keeps_its_place_until_its_inference_ends(served, monkeypatch):
     held, inside = threading.Event(), []
 
     def stuck(*_, **__):
@@ -143,26 +143,19 @@ def test_a_turn_too_many_is_refused_until_its_inference_ends(served, monkeypatch
         held.wait(PATIENCE_S)
         raise StoreError("store_closed")
 
-    def status():
-        return httpx2.post(f"{served.url}/v1/responses", json={"input": "Merci"}).status_code
+    def waits():
+        return 'queue="turns",state="waiting"} 1.0' in httpx2.get(f"{served.url}/metrics").text
 
     with monkeypatch.context() as patch, ExitStack() as clients:
-        patch.setattr(served.engine, "stream", stuck)
+        patch.setattr("renvoi._engine.Engine.stream", stuck)
         for _ in range(TURNS_IN_FLIGHT):
             clients.enter_context(waiting(served, "/v1/chat/completions", ASKED))
         wait_until(lambda: len(inside) == TURNS_IN_FLIGHT)
-    with pytest.raises(openai.RateLimitError) as raised:
-        chat(served, user("Merci"))
-    assert (raised.value.code, raised.value.response.headers["retry-after"]) == ("busy", "2")
-    assert httpx2.get(f"{served.url}/health").json() == {"status": "ok"}
-    held.set()
-    wait_until(lambda: status() == 200)
-
-
-def test_as_many_clients_as_the_limit_are_never_refused(served):
-    with ThreadPoolExecutor(TURNS_IN_FLIGHT) as pool:
-        replies = set(pool.map(lambda _: chat(served, user("Merci")).content, range(40)))
-    assert replies == {"Avec plaisir !"}
+    with ThreadPoolExecutor() as pool:
+        reply = pool.submit(chat, served, user("Merci"))
+        wait_until(waits)
+        held.set()
+        assert reply.result().content == "Avec plaisir !"
 
 
 def test_a_failure_on_the_way_reaches_each_client_without_its_path(served, monkeypatch):

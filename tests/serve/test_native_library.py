@@ -2,17 +2,27 @@
 
 import base64
 import io
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import httpx2
 import pytest
 from live_server import PATIENCE_S, serving, wait_until
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
+from served_library import new_engine
+from served_office import Caller, token_for
 
-from renvoi._read import pdf as pdf_reader
+from renvoi._cli import main
+from renvoi._library.reading import digest_of
 
 FIRST, SECOND = "Le phare mesure 67 m.", "Son gardien vit au Verdon."
+
+
+@pytest.fixture(autouse=True)
+def _no_vectors(_own_settings, monkeypatch):
+    monkeypatch.setenv("RENVOI_VECTORS", "off")
 
 
 @pytest.fixture
@@ -22,9 +32,8 @@ def api(engine):
 
 
 @pytest.fixture
-def copies(tmp_path):
-    folder = tmp_path / "home" / "uploads"
-    return lambda: sorted(file.read_bytes() for file in folder.rglob("*") if file.is_file())
+def copies(engine):
+    return lambda: sorted(map(engine._holdings.copy, engine.documents()))
 
 
 def upload(api, name, content, **options):
@@ -41,7 +50,7 @@ def pdf(rotation=0):
     return file.getvalue()
 
 
-def test_an_upload_is_listed_served_and_removed_with_its_copy(api, copies, tmp_path):
+def test_an_upload_is_listed_served_and_removed(api, tmp_path):
     document = upload(api, "Été 100%.txt", FIRST).json()["document"]
     assert (document["title"], document["name"]) == ("Été 100%.txt", "Été 100%.txt")
     listing = api.get("documents")
@@ -50,7 +59,32 @@ def test_an_upload_is_listed_served_and_removed_with_its_copy(api, copies, tmp_p
     assert str(tmp_path) not in listing.text
     assert api.get(f"documents/{document['id']}/file").text == FIRST
     assert api.delete(f"documents/{document['id']}").status_code == 204
-    assert (api.get("documents").json()["documents"], copies()) == ([], [])
+    assert api.get("documents").json()["documents"] == []
+
+
+@pytest.mark.parametrize("way", ["route", "command"])
+def test_any_removal_takes_the_copy_the_pages_and_the_kept_responses(api, tmp_path, way):
+    def traces():
+        files = [file for file in (tmp_path / "home").rglob("*") if file.is_file()]
+        stored = b"".join(file.read_bytes() for file in files)
+        return [trace in stored for trace in (b"%PDF-", b"Verdon")]
+
+    def respond(question, previous=None):
+        body = {"input": question, "previous_response_id": previous}
+        return api.post(api.base_url.join("/v1/responses"), json=body)
+
+    document = upload(api, "phare.pdf", pdf()).json()["document"]["id"]
+    thanks = respond("Merci", respond("Où vit le gardien du phare ?").json()["id"]).json()["id"]
+    assert api.post(f"documents/{document}/pages/1", json={}).is_success
+    assert traces() == [True, True]
+    if way == "route":
+        assert api.delete("documents", params={"id": [document, "none"]}).status_code == 404
+        assert api.delete("documents", params={"id": [document]}).status_code == 204
+    else:
+        assert main(["remove", document]) == 0
+    assert traces() == [False, False]
+    assert api.post(f"documents/{document}/pages/1", json={}).status_code == 404
+    assert respond("Merci", thanks).status_code == 404
 
 
 def test_removing_never_deletes_a_users_own_file(api, engine, tmp_path):
@@ -97,19 +131,40 @@ def test_a_file_that_fails_says_why_and_leaves_the_one_before(api, copies):
 def test_a_name_cannot_choose_where_its_file_goes(api, tmp_path):
     names = ["../../a.txt", str(tmp_path / "b.txt"), "C:\\c.txt", "d\0\n.txt", "é" * 400 + ".txt"]
     for name in names:
-        assert upload(api, name, FIRST).json()["document"]["uploaded"]
-    folders = [file.parent.parent for file in tmp_path.rglob("*.txt")]
-    assert folders == [tmp_path / "home" / "uploads"] * len(names)
+        assert upload(api, name, FIRST).json()["document"]["name"][0] in "abcdé"
+    assert not list(tmp_path.rglob("*.txt"))
 
 
-def test_indexing_shows_in_the_library_while_it_lasts(api):
+def test_indexing_shows_to_its_user_alone_and_holds_up_no_other(api, engine, monkeypatch):
+    gate = threading.Event()
+
+    def held(data):
+        assert not data.startswith(b"%PDF") or gate.wait(PATIENCE_S)
+        return digest_of(data)
+
+    monkeypatch.setattr("renvoi._library.adding.digest_of", held)
+    api.headers["Authorization"] = f"Bearer {token_for(engine, 'ada')}"
+    bob = Caller(api.base_url.join("/"), token_for(engine, "bob"))
     with ThreadPoolExecutor() as pool:
-        with pdf_reader._PDFIUM:
-            sent = pool.submit(upload, api, "phare.pdf", pdf())
-            reading = [{"name": "phare.pdf", "step": "read", "done": 0, "total": 1}]
-            wait_until(lambda: api.get("documents").json()["indexing"] == reading)
+        sent = pool.submit(upload, api, "phare.pdf", pdf())
+        reading = [{"name": "phare.pdf", "step": "read", "done": 0, "total": 1}]
+        wait_until(lambda: api.get("documents").json()["indexing"] == reading)
+        assert bob.get("/api/documents").json()["indexing"] == []
+        assert bob.add("notes.txt", FIRST)
+        gate.set()
         assert sent.result().json()["outcome"] == "added"
     assert api.get("documents").json()["indexing"] == []
+
+
+def test_an_upload_is_done_and_answers_before_its_vectors_are(tmp_path):
+    with new_engine(tmp_path / "other") as engine, serving(engine) as url:
+        api, lacking = Caller(url), partial(engine._store.vectors.count_lacking, within=None)
+        with engine._vectors._background:
+            assert api.upload("phare.txt", FIRST).json()["outcome"] == "added"
+            assert api.get("/api/documents").json()["indexing"] == []
+            assert "67 m" in api.ask("Combien mesure le phare ?")["text"]
+            assert lacking("local") == 1
+        wait_until(lambda: not lacking("local"))
 
 
 def test_an_original_is_sandboxed_or_downloaded(api):

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from .._cancel import Cancellation, Emit, Steps, in_background
@@ -14,7 +13,7 @@ from .._check.findings import Judge
 from .._errors import explain
 from .._events import NoticeEvent, StepEvent
 from .._models.loader import Loader
-from .._once import first_time
+from .._once import Told
 from .._rank.scorers import Scorer, WordScorer
 from .._text.language import Wording
 from .._types import Notice
@@ -56,7 +55,7 @@ class Author:
     model: ChatModel
     checker: Loader[Judge]
     reranker: Loader[Scorer]
-    home: Path
+    told: Told
 
     def write(
         self, brief: Brief, quotes: Callable[[], Draft], cancellation: Cancellation, *, strict: bool
@@ -73,7 +72,7 @@ class Author:
 
         async def work(emit: Emit) -> None:
             def on_hosted(host: str) -> None:
-                if first_time(self.home, f"model {host}"):
+                if self.told.first_time(f"model {host}"):
                     notices.append(Notice("model_hosted", _HOSTED(lang, host=host)))
                     emit(NoticeEvent(notices[-1]))
 

@@ -17,7 +17,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     arguments = parser(ambient_language()).parse_args(argv)
-    from .commands import run
+    if arguments.command == "tokens":
+        from .tokens import run
+    else:
+        from .commands import run
 
     try:
         status = run(arguments)

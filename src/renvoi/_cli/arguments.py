@@ -36,6 +36,24 @@ _HELP = {
     "serve": Wording("servir la page et les API", "serve the page and the APIs"),
     "mcp": Wording("servir les outils MCP sur stdio", "serve the MCP tools on stdio"),
     "doctor": Wording("vérifier l'installation", "check the installation"),
+    "tokens": Wording("gérer les utilisateurs du serveur", "manage the server's users"),
+    "tokens create": Wording("créer un jeton pour un utilisateur", "make a token for a user"),
+    "tokens list": Wording("lister les jetons", "list the tokens"),
+    "tokens revoke": Wording(
+        "révoquer un jeton, ou tous ceux d'un utilisateur", "revoke a token, or all of a user's"
+    ),
+    "tokens erase": Wording(
+        "effacer un utilisateur, avec ses documents et ses conversations",
+        "erase a user, with their documents and threads",
+    ),
+    "backup": Wording(
+        "copier documents et conversations vers un dossier vide ou un cluster",
+        "copy the whole store to an empty folder or cluster",
+    ),
+    "restore": Wording(
+        "remplir une bibliothèque vide depuis une sauvegarde ou un cluster",
+        "fill an empty store from a backup or a cluster",
+    ),
     "threads list": Wording("lister les conversations", "list the threads"),
     "threads show": Wording("relire une conversation", "read a thread again"),
     "threads resume": Wording("reprendre une conversation", "go on with a thread"),
@@ -46,6 +64,10 @@ _HELP = {
     "--in": Wording(
         "ne chercher que là, en indexant ce qui a changé (répétable)",
         "search only there, indexing what changed (repeatable)",
+    ),
+    "--shared": Wording(
+        "dans la bibliothèque que lisent tous les utilisateurs du serveur",
+        "in the library that every user of the server reads",
     ),
     "--thread": Wording("poursuivre cette conversation", "go on with this thread"),
     "--scope": Wording("où chercher", "where to search"),
@@ -73,8 +95,8 @@ _HELP = {
     ),
     "--strict": Wording("retirer les phrases non confirmées", "hold back the sentences that fail"),
     "--host": Wording(
-        "l'adresse d'écoute (127.0.0.1) ; une autre demande RENVOI_TOKEN",
-        "the address to listen on (127.0.0.1); any other needs RENVOI_TOKEN",
+        "l'adresse d'écoute (127.0.0.1) ; une autre demande un jeton",
+        "the address to listen on (127.0.0.1); any other needs a token",
     ),
     "--port": Wording("le port (8741)", "the port (8741)"),
     "--json": Wording("un objet JSON par ligne", "one JSON object a line"),
@@ -98,6 +120,7 @@ def parser(lang: Lang) -> ArgumentParser:
         "--model-url": {"metavar": "URL"},
         "--host": {"default": "127.0.0.1"},
         "--port": {"type": int, "default": 8741, "metavar": "N"},
+        "--shared": {"action": "store_true"},
         "--strict": {"action": "store_true"},
         "--json": {"action": "store_true", "default": SUPPRESS},
     }
@@ -105,7 +128,7 @@ def parser(lang: Lang) -> ArgumentParser:
     root = strict(prog="renvoi", description=text["renvoi"], epilog=text["example"])
     root.add_argument("--version", action="version", version=f"renvoi {version('renvoi')}")
     absent = "paths", "scope", "domains", "recency", "lang", "model", "model_url"
-    root.set_defaults(json=False, **dict.fromkeys(absent))
+    root.set_defaults(json=False, shared=False, **dict.fromkeys(absent))
     groups = {"": root.add_subparsers(dest="command", required=True, metavar="COMMAND")}
 
     def command(name: str, *flags: str) -> ArgumentParser:
@@ -124,9 +147,9 @@ def parser(lang: Lang) -> ArgumentParser:
     ask = command("ask", *asking, "--subject", "--audio", "--speak")
     ask.add_argument("questions", nargs="*", metavar="QUESTION")
     command("chat", *asking)
-    command("add", "--json").add_argument("targets", nargs="+", metavar="PATH_OR_URL")
-    command("remove", "--json").add_argument("targets", nargs="+", metavar="ID_OR_PATH")
-    command("list", "--json")
+    for name, target in ("add", "PATH_OR_URL"), ("remove", "ID_OR_PATH"):
+        command(name, "--shared", "--json").add_argument("targets", nargs="+", metavar=target)
+    command("list", "--shared", "--json")
     command("search", *where, "--limit", "--json").add_argument("words", nargs="+", metavar="QUERY")
     groups["threads"] = command("threads", "--json").add_subparsers(dest="action", metavar="ACTION")
     command("threads list", "--json")
@@ -137,6 +160,11 @@ def parser(lang: Lang) -> ArgumentParser:
     verify.add_argument("answer", nargs="?", default="-", metavar="ANSWER", help=text["ANSWER"])
     verify.add_argument("sources", nargs="*", metavar="SOURCE", help=text["SOURCE"])
     command("serve", "--host", "--port", *model)
+    groups["tokens"] = command("tokens", "--json").add_subparsers(dest="action", metavar="ACTION")
+    command("tokens create", "--json").add_argument("user", metavar="USER")
+    command("tokens list", "--json")
+    command("tokens revoke", "--json").add_argument("user", metavar="ID_OR_USER")
+    command("tokens erase").add_argument("user", metavar="USER")
     command("mcp", *model)
     command("doctor", *model, "--json")
     return root

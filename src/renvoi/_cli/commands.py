@@ -11,6 +11,7 @@ from .._engine import AskOptions, Engine
 from .._errors import NotFoundError, speaking
 from .._library.places import named
 from .._settings import load_settings
+from .._store import SHARED
 from .._text.language import Lang, Wording, detect
 from .._types import FAILED
 from .._verify import checked_text
@@ -29,6 +30,7 @@ _NO_PASSAGE = Wording(
     "Aucun passage trouvé. Essayez d'autres mots.", "No passage. Try other words."
 )
 _REMOVED = Wording("Retiré de l'index : {name}", "Dropped from the index: {name}")
+_SHARED = Wording("  (partagé)", "  (shared)")
 _DELETED = Wording("Conversation supprimée.", "Thread deleted.")
 _CHECK_FAILED = 3
 _MARKS = {"ok": ("✓", "green"), "missing": ("!", "yellow"), "broken": ("✗", "red")}
@@ -49,7 +51,8 @@ def run(arguments: Namespace) -> int:
     # Reports on files then come in the language of the question too.
     os.environ["RENVOI_LANG"] = lang
     with speaking(lang), Engine(**model) as engine:
-        command = getattr(_Commands(engine, screen, lang, arguments), arguments.command)
+        chosen = engine._as(SHARED) if arguments.shared else engine
+        command = getattr(_Commands(chosen, screen, lang, arguments), arguments.command)
         return command() or 0
 
 
@@ -104,9 +107,8 @@ class _Commands:
     def list(self) -> None:
         documents = self.engine.documents()
         for document in documents:
-            self.screen.record(
-                document, f"{document.id}  {location(document.url)}  {document.title}"
-            )
+            line = f"{document.id}  {location(document.url)}  {document.title}"
+            self.screen.record(document, line + _SHARED(self.lang) * document.shared)
         if not documents:
             self.screen.aside(_NO_DOCUMENT(self.lang))
 

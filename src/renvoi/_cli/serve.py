@@ -18,10 +18,10 @@ _LISTENING = Wording(
     "Renvoi is listening on {url} (compatible APIs: {url}/v1). Ctrl-C stops it.",
 )
 _WITH_TOKEN = Wording(
-    "Le jeton de RENVOI_TOKEN sert de clé d'API, et de mot de passe dans un navigateur (le nom "
-    "d'utilisateur est libre).",
-    "The token of RENVOI_TOKEN is the API key, and the password in a browser (any user name will "
-    "do).",
+    "Un jeton (celui d'un utilisateur ou de RENVOI_TOKEN) sert de clé d'API, et de mot de passe "
+    "dans un navigateur (le nom d'utilisateur est libre).",
+    "A token (a user's, or that of RENVOI_TOKEN) is the API key, and the password in a browser "
+    "(any user name will do).",
 )
 
 
@@ -42,9 +42,10 @@ class ServeError(RenvoiError):
         ),
         "token_required": Wording(
             "Sur {host}, d'autres machines pourraient lire vos documents. Mettez dans RENVOI_TOKEN "
-            "un jeton secret, long et tiré au hasard, ou retirez « --host ».",
+            "un jeton secret, long et tiré au hasard, créez des utilisateurs (« renvoi tokens "
+            "create NOM »), ou retirez « --host ».",
             "On {host}, other machines could read your documents. Put a long, random, secret token "
-            'in RENVOI_TOKEN, or drop "--host".',
+            'in RENVOI_TOKEN, create users ("renvoi tokens create NAME"), or drop "--host".',
         ),
         "mcp_missing": Wording(
             "Cette commande demande l'extra « mcp ». Réinstallez Renvoi avec : renvoi[mcp].",
@@ -62,20 +63,23 @@ def serve(engine: Engine, host: str, port: int, lang: Lang) -> int:
     from .._serve.logs import logging_to_stdout
     from .._serve.server import Server
 
-    token = engine._settings.values.get("token")
     with speaking(lang):
-        if not token and not is_loopback(host):
+        server = Server(engine)
+        # It is decided once: a server that is closed never opens, whatever becomes of its users.
+        is_open = server.app.state.access.is_open
+        if is_open and not is_loopback(host):
             raise ServeUsageError("token_required", host=host)
         listener = _listen(host, port)
     with listener, logging_to_stdout(engine._settings.values):
-        server = Server(engine)
         # Once it has stopped, uvicorn raises the signal again, which would kill the process.
         signal.signal(signal.SIGTERM, server.handle_exit)
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host or "0.0.0.0", host)
         url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
         print(_LISTENING(lang, url=url), file=sys.stderr)
-        if token:
+        if not is_open:
             print(_WITH_TOKEN(lang), file=sys.stderr)
+        for owner in engine._store.owners():
+            engine._vectors.fill_later(owner)
         server.run([listener])
     return 0
 

@@ -1,7 +1,9 @@
 """The application: the routes behind the guard."""
 
+from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -11,6 +13,7 @@ from starlette.exceptions import HTTPException
 from .._engine import Engine
 from .._voice.hearing import Hearing
 from . import compat, limits, metrics, native
+from .access import Access
 from .errors import ErrorBody, refusal
 from .guard import Guard
 from .jobs import Queue
@@ -33,15 +36,18 @@ def create_app(engine: Engine) -> FastAPI:
         # The guard answers for any other exception.
         exception_handlers={RequestValidationError: refusal, HTTPException: refusal},
     )
-    app.state.engine = engine
+    # Routes have only `work.engine_of`, which is their user's.
+    app.state.engine_for, app.state.lang = engine._as, engine._settings.lang
+    app.state.access = Access(engine._settings, engine._store)
+    app.state.indexing = {}
     app.state.turns = Queue(limits.TURNS_IN_FLIGHT, each=limits.TURNS_IN_FLIGHT)
     app.state.uploads = Queue(limits.UPLOADS_IN_FLIGHT, each=1)
     app.state.metrics = metrics.Metrics({"turns": app.state.turns, "uploads": app.state.uploads})
     app.state.hearing = Hearing(engine._settings)
-    app.add_middleware(Guard, token=engine._settings.values.get("token"))
+    app.add_middleware(Guard, access=app.state.access)
     app.add_middleware(Journal)
 
-    @app.get("/health")
+    @app.get("/health", openapi_extra={"security": []})
     async def health() -> Health:
         """Answers as long as the server is up. It needs no token, and loads no model."""
         return Health(status="ok")
@@ -49,4 +55,12 @@ def create_app(engine: Engine) -> FastAPI:
     app.include_router(metrics.router)
     app.include_router(compat.router)
     app.include_router(native.router)
+    app.openapi = partial(_described, app.openapi)  # type: ignore[method-assign]
     return app
+
+
+def _described(generate: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """The OpenAPI document, with what the guard asks for. A server may have no token at all."""
+    document = generate()
+    document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    return document | {"security": [{"token": []}, {}]}

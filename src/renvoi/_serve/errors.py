@@ -7,11 +7,13 @@ from typing import ClassVar
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from fastapi.routing import iter_route_contexts
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from .._errors import NotFoundError, ReadError, RenvoiError, UsageError, explain
+from .._engine import LOCAL_USER
+from .._errors import NotFoundError, ReadError, RenvoiError, StoreError, UsageError, explain
 from .._text.language import LANGUAGES, Lang, Wording
 from .._web.errors import WebError
 from .logs import log_crash
@@ -23,12 +25,20 @@ JSON_FAILURE = {
     "content": {"application/json": {"schema": {"$ref": "#/components/schemas/ErrorBody"}}},
 }
 
-_KINDS = {NotFoundError: 404, UsageError: 400, ReadError: 400, WebError: 502, RenvoiError: 500}
+_KINDS = {
+    NotFoundError: 404,
+    UsageError: 400,
+    ReadError: 400,
+    WebError: 502,
+    StoreError: 503,
+    RenvoiError: 500,
+}
 _STATUSES = {
     "bad_token": 401,
     "foreign_host": 403,
     "foreign_origin": 403,
     "operator_only": 403,
+    "shared_document": 403,
     "no_such_route": 404,
     "response_not_found": 404,
     "wrong_method": 405,
@@ -38,13 +48,13 @@ _STATUSES = {
     "body_too_large": 413,
     "file_too_large": 413,
     "busy": 429,
+    "rate_limited": 429,
     "cancelled": 499,
     "internal_error": 500,
     "ffmpeg_missing": 501,
     "synthesiser_missing": 501,
     "voice_extra_missing": 501,
-    "store_closed": 503,
-    "store_unavailable": 503,
+    "reader_unavailable": 503,
     "whisper_unavailable": 503,
 }
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
@@ -63,10 +73,11 @@ class RequestError(UsageError):
 
     _messages: ClassVar[Mapping[str, Wording]] = {
         "bad_token": Wording(
-            "Le jeton manque ou est incorrect. Donnez celui de RENVOI_TOKEN comme clé d'API ou, "
-            "dans un navigateur, comme mot de passe (le nom d'utilisateur est libre).",
-            "The token is missing or wrong. Give that of RENVOI_TOKEN as the API key or, in a "
-            "browser, as the password (any user name will do).",
+            "Le jeton manque, est incorrect ou a été révoqué. Donnez le vôtre, ou celui de "
+            "RENVOI_TOKEN, comme clé d'API ou, dans un navigateur, comme mot de passe (le nom "
+            "d'utilisateur est libre).",
+            "The token is missing, wrong or revoked. Give yours, or that of RENVOI_TOKEN, as the "
+            "API key or, in a browser, as the password (any user name will do).",
         ),
         "foreign_host": Wording(
             "Ce serveur ne répond qu'à « localhost » et à 127.0.0.1. Pour un autre nom, lancez-le "
@@ -117,6 +128,14 @@ class RequestError(UsageError):
             "{limit} demandes attendent déjà leur tour. Réessayez dans un instant.",
             "{limit} requests are already waiting their turn. Try again in a moment.",
         ),
+        "rate_limited": Wording(
+            "Vous avez dépassé {limit} demandes en une minute. Réessayez dans {seconds} s.",
+            "You have sent over {limit} requests in a minute. Try again in {seconds} s.",
+        ),
+        "store_unavailable": Wording(
+            "La bibliothèque est inaccessible. Réessayez, ou prévenez qui administre ce serveur.",
+            "The library cannot be used. Try again, or tell whoever runs this server.",
+        ),
         "cancelled": Wording(
             "La demande a été interrompue. Envoyez-la de nouveau.",
             "The request was interrupted. Send it again.",
@@ -146,7 +165,7 @@ def language(request: Request, otherwise: Lang | None = None) -> Lang:
     for name in re.findall(r"(?:^|,)\s*(\w+)", request.headers.get("accept-language", "").lower()):
         if name in LANGUAGES:
             return "fr" if name == "fr" else "en"
-    default: Lang = request.app.state.engine._settings.lang
+    default: Lang = request.app.state.lang
     return otherwise or default
 
 
@@ -155,6 +174,9 @@ def failure(request: Request, cause: Exception) -> tuple[int, ErrorBody]:
     usual = next(status for kind, status in _KINDS.items() if isinstance(error, kind))
     status = _STATUSES.get(error.code, usual)
     request.state.failure = status, error
+    # Its message says where the store is, and its remedy is the operator's.
+    if isinstance(error, StoreError) and request.state.owner != LOCAL_USER:
+        error = RequestError("store_unavailable")
     named = error.code in ("bad_argument", "bad_field", "missing_field")
     problem = Problem(
         message=without_paths(explain(error, language(request, error._lang))),
@@ -167,8 +189,17 @@ def failure(request: Request, cause: Exception) -> tuple[int, ErrorBody]:
 
 async def refusal(request: Request, cause: Exception) -> JSONResponse:
     status, body = failure(request, cause)
-    headers = cause.headers if isinstance(cause, HTTPException) else _HEADERS.get(status)
+    headers = {"Allow": _methods(request)} if status == 405 else _HEADERS.get(status)
+    if isinstance(cause, RequestError) and cause.code == "rate_limited":
+        headers = {"Retry-After": cause._details["seconds"].en}
     return JSONResponse(body.model_dump(), status, headers)
+
+
+def _methods(request: Request) -> str:
+    """The router itself only names those of the first route with this path."""
+    routes = iter_route_contexts(request.app.routes)
+    at_path = [route for route in routes if route.path_regex.match(request.scope["path"])]
+    return ", ".join(sorted({method for route in at_path for method in route.methods or ()}))
 
 
 def _known(request: Request, cause: Exception) -> RenvoiError:

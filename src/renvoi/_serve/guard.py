@@ -1,7 +1,6 @@
 """Who may call, with how much, and what a browser may do with the reply."""
 
 import base64
-import hmac
 import ipaddress
 import re
 
@@ -11,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .._voice.audio import LARGEST_MB
 from . import limits
+from .access import Access
 from .errors import RequestError, refusal
 
 _OPEN_PATH = "/health"
@@ -38,9 +38,9 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
-        self._token = token
+        self._access = access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -50,8 +50,7 @@ class Guard:
         larger = {limits.UPLOAD_PATH: limits.UPLOAD_MB, limits.AUDIO_PATH: LARGEST_MB}
         exchange = _Exchange(receive, send, larger.get(scope["path"], limits.BODY_MB))
         try:
-            self._admit(request)
-            request.state.owner = "local"
+            await self._admit(request)
             exchange.check_size(int(request.headers.get("content-length", 0)))
             await self._app(scope, exchange.receive, exchange.send)
         except Exception as error:
@@ -62,18 +61,21 @@ class Guard:
                 exchange.error = None
                 await response(scope, receive, exchange.send)
 
-    def _admit(self, request: Request) -> None:
+    async def _admit(self, request: Request) -> None:
+        is_probe = request.scope["path"] == _OPEN_PATH
+        if not is_probe:
+            await self._access.look_for_users()
         host = request.headers.get("host", "").lower()
         name = _HOST.fullmatch(host)
-        # Another site can point its own name at this machine, but it cannot know the token.
-        if not name or not (self._token or is_loopback(name[1] or name[2])):
+        # Another site can point its own name at this machine, but it cannot know a token.
+        if not name or (self._access.is_open and not is_loopback(name[1] or name[2])):
             raise RequestError("foreign_host")
         origin = request.headers.get("origin")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             raise RequestError("foreign_origin")
-        needs_token = self._token and request.scope["path"] != _OPEN_PATH
-        if needs_token and not hmac.compare_digest(_secret(request), str(self._token).encode()):
-            raise RequestError("bad_token")
+        if not is_probe:
+            request.state.owner = await self._access.owner(_secret(request))
+            await self._access.count(request, request.state.owner)
 
 
 def _secret(request: Request) -> bytes:

@@ -38,6 +38,9 @@ class Server(uvicorn.Server):
         super().handle_exit(sig, frame)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        # Asyncio leaves this off on a socket that it did not make, and each reply then lags 40 ms.
+        for listener in sockets or []:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         await super().startup(sockets)
         log("started", logging.INFO, version=self.app.version)
 

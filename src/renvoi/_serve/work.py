@@ -19,7 +19,8 @@ _Result = TypeVar("_Result")
 
 
 def engine_of(request: Request) -> Engine:
-    engine: Engine = request.app.state.engine
+    """The engine as the request's user has it. Routes reach no data in any other way."""
+    engine: Engine = request.app.state.engine_for(request.state.owner)
     return engine
 
 

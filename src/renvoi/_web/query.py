@@ -80,7 +80,8 @@ class Filters:
 class Query:
     """`keywords` holds ways to say it to an index that wants every word, fullest first.
 
-    It is `timely` if its answer changes with time.
+    It is `timely` if its answer changes with time. What it finds is cached for its `owner` alone,
+    or the speed of an answer would tell one user what another has asked.
     """
 
     text: str
@@ -88,6 +89,7 @@ class Query:
     lang: Lang
     filters: Filters
     timely: bool
+    owner: str = ""
 
     @classmethod
     def of(cls, question: str, lang: Lang, filters: Filters) -> Self:

@@ -7,7 +7,6 @@ from .._errors import UsageError, speaking
 from .._follow.intent import SMALL_TALK, intent_of
 from .._follow.resolve import parse
 from .._settings import load_settings
-from . import is_on
 from .client import Web
 from .providers.base import RESULTS, Hit
 from .query import Filters, Query
@@ -19,7 +18,7 @@ def search(question: str) -> list[Hit]:
         question = checked_question(question)
     lang = language_of(question, None, settings.lang)
     with speaking(lang):
-        if not is_on(settings.values):
+        if not settings.web:
             raise UsageError("web_unavailable")
         if intent_of(parse(question, lang)) in SMALL_TALK:
             return []

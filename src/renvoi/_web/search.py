@@ -1,13 +1,13 @@
 """The web's part in one turn: what is sent, what comes back, and what the user must be told."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
 
 from .._cancel import Cancellation, Steps
 from .._errors import explain
 from .._events import NoticeEvent
 from .._follow.resolve import Reading
-from .._once import first_time
+from .._once import Told
 from .._passage import Passage
 from .._rank.recency import RECENT_DAYS, days_since
 from .._search import Candidates
@@ -67,7 +67,7 @@ class WebSearch:
     """`public` holds the words that may be sent."""
 
     def __init__(
-        self, web: Web, filters: Filters, public: set[str], lang: Lang, home: Path
+        self, web: Web, filters: Filters, public: set[str], lang: Lang, told: Told
     ) -> None:
         self._notices: list[Notice] = []
         self.timely = False
@@ -75,7 +75,7 @@ class WebSearch:
         self._filters = filters
         self._public = public
         self._lang = lang
-        self._home = home
+        self._told = told
         self._pages: dict[str, Page] = {}
         self._has_failed = False
 
@@ -93,11 +93,11 @@ class WebSearch:
         return []
 
     def announce(self) -> Steps[None]:
-        if first_time(self._home, f"web {self._web.recipients}"):
+        if self._told.first_time(f"web {self._web.recipients}"):
             yield NoticeEvent(self._notify("web_providers", names=self._web.recipients))
 
     def read(self, reading: Reading, cancellation: Cancellation) -> Steps[None]:
-        query = Query.of(reading.query, self._lang, self._filters)
+        query = replace(Query.of(reading.query, self._lang, self._filters), owner=self._told.owner)
         self.timely = query.timely
         findings = yield from self._web.pages(query, cancellation)
         self._pages |= {page.url: page for page in findings.pages}

@@ -11,7 +11,6 @@ from ..._engine import Engine
 from ..._events import Event, VerdictEvent
 from ..._text.language import LANGUAGES, Wording
 from ..._types import Notice, Scope
-from ..._web import is_on
 from ..._web.query import Recency
 from ..._write.compose import remark
 from ..errors import language
@@ -83,7 +82,7 @@ class Search(NamedTuple):
 
 
 def model_names(engine: Engine) -> list[str]:
-    return [_MODEL, *(_WEB_MODELS if _has_web(engine) else ()), _CHORES_MODEL]
+    return [_MODEL, *(_WEB_MODELS if engine._settings.web else ()), _CHORES_MODEL]
 
 
 def is_perplexitys(request: Request) -> bool:
@@ -132,14 +131,10 @@ def _scope(engine: Engine, model: str, search: Search) -> Scope | None:
     if model in _WEB_MODELS:
         return _WEB_MODELS[model]
     filtered = search.domains or search.recency
-    if filtered and _has_web(engine):
+    if filtered and engine._settings.web:
         return "web"
     # With the web off, `both` answers from the documents and says so.
     return "both" if filtered or search.wanted else None
-
-
-def _has_web(engine: Engine) -> bool:
-    return is_on(engine._settings.values)
 
 
 def _words(message: Message) -> str:

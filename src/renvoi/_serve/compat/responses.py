@@ -1,26 +1,29 @@
 """The Responses API: OpenAI's, and Perplexity's, which lists its sources in another way."""
 
 import secrets
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from dataclasses import asdict
 from itertools import count
 from typing import Annotated, Any
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, BeforeValidator, Field
 
 from ..._conversation import REMEMBERED_TURNS
+from ..._holdings import Kept
+from ..._text.spelling import clean
 from .. import sse
 from ..errors import RequestError, failure
 from ..limits import Several
+from ..work import engine_of
 from .asking import LONGEST_PAST, Asking, Filters, Message, Search, is_perplexitys, reply_to
 from .reply import Reply, result
 
 _Json = dict[str, Any]
+_Keep = Callable[[str], Awaitable[None]]
 
-_KEPT_RESPONSES = 200
 # Clients expect the fields, and Renvoi counts no tokens.
 _USAGE = {
     **dict.fromkeys(("input_tokens", "output_tokens", "total_tokens"), 0),
@@ -30,15 +33,7 @@ _USAGE = {
 # Perplexity's client has no type for these.
 _OPENAI_EVENTS = ("content_part.", "output_text.annotation.")
 
-
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    # The conversation up to each of the last responses, by id. It is never written to disk.
-    app.state.conversations = {}
-    yield
-
-
-router = APIRouter(lifespan=_lifespan)
+router = APIRouter()
 
 
 class ToolFilters(Filters):
@@ -73,19 +68,19 @@ class ResponseRequest(Asking):
 @router.post("/v1/responses", responses=sse.WHOLE_OR_STREAMED)
 async def responses(request: Request, body: ResponseRequest) -> Response:
     """Answer the last user message of `input`, which may go on from `previous_response_id`."""
-    conversations: dict[str, list[Message]] = request.app.state.conversations
-    previous = body.previous_response_id
-    if previous and previous not in conversations:
+    holdings, previous = engine_of(request)._holdings, body.previous_response_id
+    earlier = await run_in_threadpool(holdings.response, previous) if previous else Kept([], [])
+    if earlier is None:
         raise RequestError("response_not_found", name=previous)
     system = [Message.of("system", body.instructions)] if body.instructions else []
-    messages = [*system, *conversations.get(previous or "", []), *body.input]
+    messages = [*system, *(Message.of(*said) for said in earlier.messages), *body.input]
     reply = await reply_to(request, body, messages, _search(body.tools or []))
 
-    def keep(name: str) -> None:
+    async def keep(name: str) -> None:
         if body.store is not False:
-            conversations[name] = _recent([*messages, Message.of("assistant", reply.text)])
-        while len(conversations) > _KEPT_RESPONSES:
-            del conversations[next(iter(conversations))]
+            recent = _recent([*messages, Message.of("assistant", reply.text)])
+            quoted = {*earlier.documents, *filter(None, (one.document for one in reply.sources))}
+            await run_in_threadpool(holdings.keep_response, name, Kept(recent, sorted(quoted)))
 
     events = _Response(reply, previous, bool(body.preset) or is_perplexitys(request)).events(keep)
     if body.stream:
@@ -93,9 +88,9 @@ async def responses(request: Request, body: ResponseRequest) -> Response:
     return JSONResponse([event async for event in events][-1]["response"])
 
 
-def _recent(messages: list[Message]) -> list[Message]:
+def _recent(messages: list[Message]) -> list[tuple[str, str]]:
     said = [one for one in messages if one.role in ("user", "assistant")][-2 * REMEMBERED_TURNS :]
-    return [Message.of(one.role, one.text[:LONGEST_PAST]) for one in said]
+    return [(one.role, clean(one.text[:LONGEST_PAST])) for one in said]
 
 
 def _search(tools: list[Tool]) -> Search:
@@ -126,12 +121,12 @@ class _Response:
         self._key = secrets.token_hex(12)
         self._output: list[_Json] = []
 
-    async def events(self, keep: Callable[[str], None]) -> AsyncIterator[_Json]:
+    async def events(self, keep: _Keep) -> AsyncIterator[_Json]:
         async for event in self._all_events(keep):
             if not (self._for_perplexity and event["type"].startswith(_OPENAI_EVENTS)):
                 yield event | {"type": f"response.{event['type']}"}
 
-    async def _all_events(self, keep: Callable[[str], None]) -> AsyncIterator[_Json]:
+    async def _all_events(self, keep: _Keep) -> AsyncIterator[_Json]:
         yield self._state("created", "in_progress")
         yield self._state("in_progress", "in_progress")
         writing = False
@@ -149,7 +144,7 @@ class _Response:
                 yield event
         for event in self._message_ends():
             yield event
-        keep(f"resp_{self._key}")
+        await keep(f"resp_{self._key}")
         yield self._state("completed", "completed")
 
     def _search_begins(self) -> Iterator[_Json]:

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from ..._conversation import LONGEST_QUESTION
 from ..._errors import NotFoundError
 from ..._text.language import Lang
 from ..._types import Answer, Scope
@@ -44,7 +45,8 @@ class Strict(BaseModel):
 
 
 class Question(Strict):
-    question: str
+    # These are for the OpenAPI document: the engine refuses the rest, and says what to do.
+    question: str = Field(json_schema_extra={"minLength": 1, "maxLength": LONGEST_QUESTION})
     thread: str | None = Field(None, description="Go on with this thread. By default, start one.")
     scope: Scope | None = None
     within: _Ids | None = Field(None, description="Only the documents with these ids.")

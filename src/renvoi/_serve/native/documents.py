@@ -1,19 +1,24 @@
 """The library: list it, upload to it, remove from it."""
 
-import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from dataclasses import asdict, dataclass, field
+import time
+from dataclasses import asdict, dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, FastAPI, Query, Request
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
 
+from ..._holdings import SharedError
 from ..._types import Document, Failure
-from ..errors import language
+from ..errors import RequestError, language
+from ..jobs import Job
+from ..journal import note_steps
 from ..views import documents_by_id, shown
 from ..work import engine_of
-from .uploads import IfExists, Outcome, Uploads, file_name, name_of
+from .uploads import IfExists, Outcome, Stored, file_name, is_upload, landing, name_of, store
 
+router = APIRouter(prefix="/documents")
+
+_MOST_IDS = 200
 _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 _NAME = "The file's name, whose suffix gives its format."
 _IF_EXISTS = "What to do if a different file was uploaded under this name. `refuse` gives a 409."
@@ -55,29 +60,12 @@ class Uploaded:
     failures: list[Failure]
 
 
-@dataclass(frozen=True)
-class _Queue:
-    """Files are indexed one at a time, so that questions keep their share of the processor."""
-
-    waiting: list[Indexing] = field(default_factory=list)
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.indexing = _Queue()
-    yield
-
-
-router = APIRouter(prefix="/documents", lifespan=_lifespan)
-
-
 @router.get("")
 def list_documents(request: Request) -> Library:
-    """The documents, and the progress of the uploads that are being indexed."""
-    uploads = Uploads(engine_of(request))
-    documents = [_listed(document, uploads) for document in engine_of(request).documents()]
-    return Library(documents, list(request.app.state.indexing.waiting))
+    """The user's documents and the shared ones, and the progress of the user's uploads."""
+    documents = [_listed(document) for document in engine_of(request).documents()]
+    under_way = request.app.state.indexing.copy()
+    return Library(documents, [one for one in under_way if under_way[one] == request.state.owner])
 
 
 @router.post("", openapi_extra={"requestBody": {"required": True, "content": _FILE}})
@@ -86,43 +74,60 @@ async def upload_document(
     name: Annotated[str, Query(max_length=1000, description=_NAME)],
     if_exists: Annotated[IfExists, Query(description=_IF_EXISTS)] = "refuse",
 ) -> Uploaded:
-    """Keep a copy of the file that is the request's body, and answer once it is indexed.
+    """Keep a copy of the file that is the request's body, and answer once it can be searched.
 
-    Once the whole file has arrived, indexing goes on even if the client leaves.
+    Once the whole file has arrived, indexing goes on even if the client leaves. Its vectors come
+    later, in the background.
     """
-    engine, queue = engine_of(request), request.app.state.indexing
-    uploads, job = Uploads(engine), Indexing(file_name(name), "wait", 0, 0)
+    engine, state = engine_of(request), request.app.state
+    indexing = Indexing(file_name(name), "wait", 0, 0)
+    state.uploads.check_room(request.state.owner)
 
-    def progress(step: str, done: int, total: int) -> None:
-        job.step, job.done, job.total = step, done, total
+    def index(job: Job) -> Stored:
+        def progress(step: str, done: int, total: int) -> None:
+            if job.is_cancelled:
+                raise RequestError("cancelled")
+            indexing.step, indexing.done, indexing.total = step, done, total
 
-    with uploads.landing() as arrived:
-        with arrived.open("wb") as file:
-            async for chunk in request.stream():
-                await asyncio.to_thread(file.write, chunk)
-        queue.waiting.append(job)
+        progress("read", 0, 1)
+        began, lang = time.perf_counter(), language(request)
+        file.seek(0)
+        stored = store(engine._holdings, file.read(), indexing.name, if_exists, lang, progress)
+        note_steps(request, {"read": time.perf_counter() - began})
+        engine._vectors.fill_later(job.owner)
+        return stored
+
+    with landing() as file:
+        async for chunk in request.stream():
+            await run_in_threadpool(file.write, chunk)
+        state.indexing[indexing] = request.state.owner
         try:
-            async with queue.turn:
-                progress("read", 0, 1)
-                stored = await asyncio.to_thread(
-                    uploads.store, arrived, job.name, if_exists, language(request), progress
-                )
+            stored: Stored = await Job(request, state.uploads, index, outlives=True).get()
         finally:
-            queue.waiting.remove(job)
-    documents = await asyncio.to_thread(engine.documents)
-    document = next((_listed(one, uploads) for one in documents if one.url == stored.url), None)
+            del state.indexing[indexing]
+    documents = await run_in_threadpool(engine.documents)
+    document = next((_listed(one) for one in documents if one.url == stored.url), None)
     return Uploaded(stored.outcome, document, stored.failures)
+
+
+@router.delete("", status_code=204)
+def remove_documents(
+    request: Request, id: Annotated[list[str], Query(max_length=_MOST_IDS)]
+) -> None:
+    """Drop all of these documents or none. It takes little longer than to drop one."""
+    engine = engine_of(request)
+    documents = documents_by_id(engine, id)
+    if any(one.shared for one in documents):
+        raise SharedError("shared_document")
+    engine._holdings.remove(documents)
 
 
 @router.delete("/{id}", status_code=204)
 def remove_document(request: Request, id: str) -> None:
-    """Drop a document. An upload's copy is deleted with it, and no other file ever is."""
-    engine = engine_of(request)
-    [document] = documents_by_id(engine, [id])
-    engine._store.documents.delete(engine._owner, [id])
-    Uploads(engine).remove(document)
+    """Drop a document, unless it is shared. An upload's copy goes too, and no file ever does."""
+    remove_documents(request, [id])
 
 
-def _listed(document: Document, uploads: Uploads) -> LibraryDocument:
-    name, uploaded = name_of(document), uploads.holds(document)
+def _listed(document: Document) -> LibraryDocument:
+    name, uploaded = name_of(document), is_upload(document)
     return LibraryDocument(**asdict(shown(document)), name=name, uploaded=uploaded)

@@ -1,25 +1,27 @@
 """The file behind a document, and the pages of a PDF."""
 
-import hashlib
-from pathlib import Path
+from functools import partial
+from pathlib import PurePosixPath
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, PlainTextResponse
 from pydantic import Field
 
-from ..._engine import Engine
 from ..._errors import explain
+from ..._holdings import Holdings
 from ..._library.files import content_of
-from ..._library.places import to_path
-from ..._store import Stamp
+from ..._library.reading import digest_of
+from ..._read import workers
+from ..._read.limits import picture_allowance
 from ..._types import Document
 from ..errors import language
+from ..highlights import PageImage, page_image
 from ..views import documents_by_id
 from ..work import engine_of
 from .asking import Strict
 from .errors import AbsentError, LibraryError
-from .highlights import PageImage, page_image
 from .uploads import name_of
 
 router = APIRouter(prefix="/documents/{id}")
@@ -48,22 +50,25 @@ class Highlight(Strict):
 
 @router.get("/file", response_class=Response, responses={200: {"content": _ANY_FILE}})
 def get_file(request: Request, id: str) -> Response:
-    """The document's file as it now is, in a sandbox. With no file, the text that was indexed."""
+    """The document's file, in a sandbox. With no file, the text that was indexed."""
     engine = engine_of(request)
     [document] = documents_by_id(engine, [id])
-    file = to_path(document.url) if _stamp(engine, document) else None
-    if file and file.is_file():
-        kind = _SHOWN.get(Path(name_of(document)).suffix.lower())
-        headers = {"Content-Type": kind or "application/octet-stream"}
-        return FileResponse(
-            file,
-            headers={**headers, "Content-Security-Policy": _INERT, "X-DNS-Prefetch-Control": "off"},
-            filename=name_of(document),
-            content_disposition_type="inline" if kind else "attachment",
-        )
-    passages = engine._store.passages.first(engine._owner, within=[id], limit=document.passages)
+    name = name_of(document)
+    kind = _SHOWN.get(PurePosixPath(name).suffix.lower())
+    saved_as = f'filename="{name}"' if quote(name) == name else f"filename*=utf-8''{quote(name)}"
+    headers = {
+        "Content-Type": kind or "application/octet-stream",
+        "Content-Disposition": f"{'inline' if kind else 'attachment'}; {saved_as}",
+        "Content-Security-Policy": _INERT,
+        "X-DNS-Prefetch-Control": "off",
+    }
+    if copy := engine._holdings.copy(document):
+        return Response(copy, headers=headers)
+    if (file := engine._holdings.file(document)) and file.path.is_file():
+        return FileResponse(file.path, headers=headers)
     warning = [explain(AbsentError("file_gone"), language(request))] if file else []
-    return PlainTextResponse("\n\n".join([*warning, document.title, *(p.text for p in passages)]))
+    texts = [*warning, document.title, *engine._holdings.passages(document)]
+    return PlainTextResponse("\n\n".join(texts))
 
 
 @router.post("/pages/{page}")
@@ -74,17 +79,20 @@ def draw_page(request: Request, id: str, page: int, body: Highlight) -> PageImag
     """
     engine = engine_of(request)
     [document] = documents_by_id(engine, [id])
-    stamp = _stamp(engine, document)
-    if not stamp or not document.url.lower().endswith(".pdf"):
-        raise AbsentError("page_not_found", page=page)
-    if not (file := to_path(document.url)).is_file():
+    if name_of(document).lower().endswith(".pdf") and (
+        data := _indexed(engine._holdings, document)
+    ):
+        draw = partial(page_image, data, page, body.passage, body.quotes)
+        if image := workers.run(draw, picture_allowance(len(data)), awaited=True):
+            return image
+    raise AbsentError("page_not_found", page=page)
+
+
+def _indexed(holdings: Holdings, document: Document) -> bytes | None:
+    if (copy := holdings.copy(document)) or not (file := holdings.file(document)):
+        return copy
+    if not file.path.is_file():
         raise AbsentError("file_gone")
-    if hashlib.sha256(data := content_of(file)).hexdigest() != stamp.digest:
+    if digest_of(data := content_of(file.path)) != file.digest:
         raise LibraryError("file_changed")
-    return page_image(data, page, body.passage, body.quotes)
-
-
-def _stamp(engine: Engine, document: Document) -> Stamp | None:
-    """None unless Renvoi itself read the file: a text that was given may claim any URL."""
-    stamp = engine._store.documents.stamp(engine._owner, document.url)
-    return stamp if stamp and stamp.stat and document.url.startswith("file:") else None
+    return data

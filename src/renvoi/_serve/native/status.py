@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Literal
+from typing import Any, Literal
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, HTTPException, Request
 
+from ..._engine import Engine
 from ..._errors import explain
 from ..._models.loader import Loader, State
+from ..._users import user_of
 from ..._voice.errors import VoiceError
 from ..._voice.hearing import Hearing
 from ..._voice.synthesis import synthesiser
-from ..._web import is_on
 from .. import limits
 from ..errors import language
 from ..views import without_paths
@@ -20,7 +21,7 @@ from ..work import engine_of
 
 router = APIRouter()
 
-ModelName = Literal["reranker", "checker", "whisper"]
+ModelName = Literal["reranker", "embedder", "checker", "whisper"]
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,10 @@ class Voice:
 
 @dataclass(frozen=True)
 class Status:
-    """`web` says whether it may be searched. With no `chat_model`, answers are made of quotes."""
+    """`web` says whether it may be searched. With no `chat_model`, answers are made of quotes.
+
+    `user` is the name that the token was made for. The operator has none.
+    """
 
     version: str
     web: bool
@@ -53,6 +57,7 @@ class Status:
     models: list[LocalModel]
     upload_megabytes: int
     voice: Voice
+    user: str | None
 
 
 @router.get("/status")
@@ -61,15 +66,16 @@ def get_status(request: Request) -> Status:
     engine = engine_of(request)
     return Status(
         version=version("renvoi"),
-        web=is_on(engine._settings.values),
+        web=engine._settings.web,
         chat_model=engine._author is not None,
-        models=[_model(request, loader) for loader in (engine._reranker, engine._checker)],
+        models=[_model(request, loader) for loader in _loaders(engine).values()],
         upload_megabytes=limits.UPLOAD_MB,
         voice=Voice(
             _model(request, request.app.state.hearing.loader),
             _lack(request, Hearing.check),
             _lack(request, lambda: synthesiser(engine._settings.home, language(request))),
         ),
+        user=user_of(request.state.owner),
     )
 
 
@@ -77,12 +83,17 @@ def get_status(request: Request) -> Status:
 def download_model(request: Request, name: ModelName) -> LocalModel:
     """Start fetching a model now, in place of when it is first needed. `/api/status` follows it."""
     engine = engine_of(request)
-    loader: Loader[object] = engine._reranker if name == "reranker" else engine._checker
     if name == "whisper":
         Hearing.check()
-        loader = request.app.state.hearing.loader
+    if not (loader := {**_loaders(engine), "whisper": request.app.state.hearing.loader}.get(name)):
+        raise HTTPException(404)
     loader.fetch(language(request))
     return _model(request, loader)
+
+
+def _loaders(engine: Engine) -> dict[str, Loader[Any]]:
+    embedder = {"embedder": engine._vectors.embedder} if engine._settings.vectors else {}
+    return {"reranker": engine._reranker, **embedder, "checker": engine._checker}
 
 
 def _lack(request: Request, check: Callable[[], object]) -> str | None:

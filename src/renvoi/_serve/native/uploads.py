@@ -1,27 +1,21 @@
-"""The copies of uploaded files.
+"""Uploaded files: their names, and their way into the store."""
 
-A copy lies in a folder whose name is a digest of the file's. It keeps its own last name, made
-harmless, since a document is titled and found by it.
-"""
-
-import hashlib
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
-from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
-from typing import Literal
+from pathlib import PurePosixPath
+from tempfile import TemporaryFile
+from typing import IO, Literal
 from urllib.parse import unquote
 
-from ..._engine import Engine
 from ..._errors import ReadError, StoreError, UsageError
-from ..._library.adding import Addition, Progress
-from ..._library.places import to_path
+from ..._holdings import Holdings, upload_url
+from ..._library.adding import Progress
+from ..._library.reading import digest_of
 from ..._read import is_document
-from ..._store import Stamp
+from ..._store.passages import UPLOADS
 from ..._text.language import Lang, Wording
 from ..._text.spelling import one_line
 from ..._types import Document, Failure
@@ -45,7 +39,7 @@ class Stored:
 def file_name(given: str) -> str:
     """The last name of what a client gave, if it is that of a format that is read."""
     last = re.split(r"[/\\]", one_line(given))[-1]
-    # On Windows, a colon names a drive or a stream.
+    # On Windows, where it may be saved again, a colon names a drive or a stream.
     name = PurePosixPath(last.replace(":", "-").strip(". "))
     if not name.stem:
         raise UsageError("bad_argument", name="name", expected=_A_NAME)
@@ -55,75 +49,38 @@ def file_name(given: str) -> str:
     return (stem + name.suffix).rstrip()
 
 
-class Uploads:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._root = to_path(engine._settings.home / "uploads")
+@contextmanager
+def landing() -> Iterator[IO[bytes]]:
+    """Where a file waits its turn. It has no name, so not even a kill leaves it behind."""
+    try:
+        with TemporaryFile() as file:
+            yield file
+    except OSError as error:
+        raise StoreError("store_unavailable", path="TMPDIR", cause=error.strerror) from error
 
-    @contextmanager
-    def landing(self) -> Iterator[Path]:
-        """Where to write a file while it arrives. What is left there is deleted."""
-        try:
-            self._root.mkdir(mode=0o700, exist_ok=True)
-            with TemporaryDirectory(dir=self._root, prefix=".") as folder:
-                yield Path(folder, "new")
-        except OSError as error:
-            raise StoreError("store_unavailable", path=self._root, cause=error.strerror) from error
 
-    def store(
-        self, arrived: Path, name: str, if_exists: IfExists, lang: Lang, progress: Progress
-    ) -> Stored:
-        """Index a file that has landed. If it cannot be read, the version before it stays."""
-        with arrived.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        if not arrived.stat().st_size:
-            raise ReadError("empty_file")
-        place = self._choose(name, digest, if_exists)
-        place.parent.mkdir(exist_ok=True)
-        previous = place.replace(arrived.with_name("old")) if place.exists() else None
-        addition = Addition(self._engine._store, self._engine._owner, lang, progress)
-        try:
-            addition.add_paths([arrived.replace(place)])
-        finally:
-            stamp = self._stamp(place)
-            if not (stamp and stamp.digest == digest):
-                self._discard(place)
-            if stamp and stamp.digest != digest and previous:
-                place.parent.mkdir(exist_ok=True)
-                previous.replace(place)
-        report = addition.report
-        outcome: Outcome = next((one for one in _SUCCESSES if getattr(report, one)), "failed")
-        folder = len(str(place)) - len(place.name)
-        failures = [replace(failure, path=failure.path[folder:]) for failure in report.failed]
-        return Stored(outcome, place.as_uri(), failures)
-
-    def holds(self, document: Document) -> bool:
-        """Whether a document's file is a copy of ours, and not one of the user's own."""
-        return document.url == self._place(name_of(document)).as_uri()
-
-    def remove(self, document: Document) -> None:
-        if self.holds(document):
-            self._discard(self._place(name_of(document)))
-
-    def _choose(self, name: str, digest: str, if_exists: IfExists) -> Path:
-        first, place, numbers = PurePosixPath(name), self._place(name), count(2)
-        while (known := self._stamp(place)) and known.digest != digest and if_exists != "replace":
+def store(
+    holdings: Holdings, data: bytes, name: str, if_exists: IfExists, lang: Lang, progress: Progress
+) -> Stored:
+    """Index a file. If it cannot be read, the version before it stays."""
+    if not data:
+        raise ReadError("empty_file")
+    if if_exists != "replace":
+        first, digest, numbers = PurePosixPath(name), digest_of(data), count(2)
+        while holdings.uploaded_digest(name) not in (None, digest):
             if if_exists == "refuse":
                 raise LibraryError("name_taken", name=name)
-            place = self._place(f"{first.stem} ({next(numbers)}){first.suffix}")
-        return place
+            name = f"{first.stem} ({next(numbers)}){first.suffix}"
+    report = holdings.upload(name, data, lang, progress)
+    outcome: Outcome = next((one for one in _SUCCESSES if getattr(report, one)), "failed")
+    return Stored(outcome, upload_url(name), report.failed)
 
-    def _place(self, name: str) -> Path:
-        return self._root / hashlib.sha256(name.encode()).hexdigest()[:24] / name
 
-    def _stamp(self, place: Path) -> Stamp | None:
-        return self._engine._store.documents.stamp(self._engine._owner, place.as_uri())
-
-    def _discard(self, place: Path) -> None:
-        shutil.rmtree(place.parent, ignore_errors=True)
+def is_upload(document: Document) -> bool:
+    return document.url.startswith(UPLOADS)
 
 
 def name_of(document: Document) -> str:
     """The last name of a document's file, or nothing if it does not come from one."""
-    is_file = document.url.startswith("file:")
+    is_file = document.url.startswith("file:") or is_upload(document)
     return one_line(unquote(document.url.rpartition("/")[2])) if is_file else ""

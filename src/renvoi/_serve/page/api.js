@@ -63,7 +63,7 @@ export async function speech(utterance, signal) {
   return (await send("POST", "../v1/audio/speech", body, signal)).arrayBuffer();
 }
 
-/** `fetch` cannot tell how much of a file has been sent. */
+/** `fetch` cannot tell how much of a file has been sent. A refusal may say how many seconds to `wait`. */
 export function upload(file, ifExists, onProgress) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
@@ -71,7 +71,10 @@ export function upload(file, ifExists, onProgress) {
     request.setRequestHeader("Accept-Language", lang);
     request.responseType = "json";
     request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    request.onloadend = () => (request.status === 200 ? resolve(request.response) : reject(refusal(request.response)));
+    request.onloadend = () => {
+      if (request.status === 200) return resolve(request.response);
+      reject(Object.assign(refusal(request.response), { wait: Number(request.getResponseHeader("Retry-After")) }));
+    };
     request.send(file);
   });
 }

@@ -28,7 +28,7 @@ export function documentList(signal, chosen, { onChoice = () => {}, actions = ()
   }
 
   function row(document) {
-    const { id, title, name, passages, pending_pages: pending } = document;
+    const { id, title, name, passages, shared, pending_pages: pending } = document;
     const onchange = (event) => tick([document], event.target.checked);
     const facts = [name !== title && name, t("passages", { n: passages }), day(document.date), document.lang?.toUpperCase()];
     const names = el(
@@ -38,7 +38,7 @@ export function documentList(signal, chosen, { onChoice = () => {}, actions = ()
       pending > 0 && el("small.partial", t("pendingPages", { n: pending })),
     );
     const box = el("input", { type: "checkbox", checked: chosen.has(id), onchange, "data-key": id });
-    return el("li", el("label", box, names), actions(document));
+    return el("li", el("label", box, names, shared && el("em.shared", { title: t("sharedWhy") }, t("shared"))), actions(document));
   }
 
   function draw() {

@@ -35,6 +35,7 @@ const PATHS = {
   unchecked: `${RING}M8.5 12h7`,
   unsupported: `${RING}M12 7.5V13m0 3.2v.2`,
   upload: "M12 16V5M7.5 9.5 12 5l4.5 4.5M5 20h14",
+  user: "M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8ZM4.5 20a7.5 6 0 0 1 15 0",
   verify: "M12 3 5 6v6c0 4.5 3 7.5 7 9 4-1.5 7-4.5 7-9V6l-7-3Zm-3 9 2.2 2.2L15.2 10",
   waves: "M4 10v4m4-7v10m4-13v16m4-12v8m4-5v2",
   web: `${RING}M3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18Z`,

@@ -19,6 +19,7 @@ export function brand() {
 
 export function sidebar(close) {
   const count = el("span.count");
+  const user = el("p.user");
   const link = (href, name, label, ...more) => el("a.nav-link", { href }, icon(name), label, more);
   const nav = el(
     "nav.sidebar",
@@ -28,9 +29,14 @@ export function sidebar(close) {
     link("#/library", "library", t("library"), count),
     link("#/check", "verify", t("check")),
     threadList(() => markCurrent(nav)),
+    user,
     el("div.sidebar-foot", themeButton(), languageButton()),
   );
   watch(["documents"], undefined, () => fill(count, String(state.documents.length || "")));
+  watch(["status"], undefined, () => {
+    user.hidden = !state.status.user;
+    fill(user, icon("user"), el("span", t("signedIn", state.status)));
+  });
   watch(["route"], undefined, () => markCurrent(nav));
   return nav;
 }

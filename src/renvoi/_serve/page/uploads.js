@@ -12,6 +12,7 @@ const MOST_SUCCESSES_SHOWN = 3;
 const SKIPPED = { outcome: "skipped", failures: [] };
 const queue = [];
 const fromFolder = new WeakSet();
+// The share of the first file that has gone, or -1 while it waits.
 let sent = 0;
 let results = tab.get("uploads") ?? [];
 
@@ -95,6 +96,12 @@ async function send(file, ifExists = "refuse") {
     return await upload(file, ifExists, onProgress);
   } catch (error) {
     if (error.code === "unsupported_format" && fromFolder.has(file)) return SKIPPED;
+    // A folder may hold more files than a user can send in a minute.
+    if (error.wait) {
+      onProgress(-1);
+      await new Promise((resolve) => setTimeout(resolve, error.wait * 1000));
+      return send(file, ifExists);
+    }
     if (error.code !== "name_taken") throw error;
     const answers = { keep_both: t("keepBoth"), replace: t("replace") };
     const answer = await choose(t("nameTaken"), el("p", t("nameTakenText", file)), answers);
@@ -133,7 +140,7 @@ function tally(results) {
 }
 
 function ownJob() {
-  return { name: queue[0].name, step: sent < 1 ? "send" : "read", done: sent, total: 1 };
+  return { name: queue[0].name, step: sent < 0 ? "wait" : sent < 1 ? "send" : "read", done: sent, total: 1 };
 }
 
 function jobRow({ name, step, done, total }) {

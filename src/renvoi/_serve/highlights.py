@@ -1,4 +1,4 @@
-"""Draw a page of a PDF, and find a passage on it."""
+"""Draw a page of a PDF, and find a passage on it. A worker does, so this imports no server."""
 
 import base64
 import io
@@ -10,9 +10,8 @@ from itertools import pairwise
 
 from pypdfium2 import PdfPosConv, PdfTextPage, raw
 
-from ..._read.pdf import opened
-from ..._text.spelling import fold
-from .errors import AbsentError
+from .._read.pdf import opened
+from .._text.spelling import fold
 
 _LONGEST_SIDE = 2000
 _SHORTEST_STRETCH = 8
@@ -46,10 +45,11 @@ class PageImage:
 
 def page_image(
     data: bytes, number: int, passage: str, quotes: Sequence[tuple[int, int]]
-) -> PageImage:
+) -> PageImage | None:
+    """None if there is no such page."""
     with opened(data) as pdf:
         if not 1 <= number <= (pages := len(pdf)):
-            raise AbsentError("page_not_found", page=number)
+            return None
         page = pdf[number - 1]
         with closing(page.render(scale=_LONGEST_SIDE / max(page.get_size()))) as bitmap:
             image, pixels = bitmap.to_pil().copy(), bitmap.get_posconv(page)

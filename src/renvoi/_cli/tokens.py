@@ -1,0 +1,72 @@
+"""`renvoi tokens`: who may use the server."""
+
+from argparse import Namespace
+from contextlib import closing
+from dataclasses import dataclass
+
+from .._errors import speaking
+from .._holdings import Holdings
+from .._settings import load_settings
+from .._store import open_store
+from .._text.language import Lang, Wording
+from .._users import Token, Users
+from .screen import Screen
+
+_CREATED = Wording(
+    "Donnez ce jeton à {user} : il ne sera plus affiché. Il sert de clé d'API, et de mot de passe "
+    "dans un navigateur.",
+    "Give this token to {user}: it will not be shown again. It is their API key, and their "
+    "password in a browser.",
+)
+_LOCKED = Wording(
+    "Le serveur demande désormais un jeton à tous. Vos propres documents restent privés : "
+    "RENVOI_TOKEN les ouvre, et « renvoi add --shared » en partage d'autres.",
+    "The server now asks everyone for a token. Your own documents stay private: RENVOI_TOKEN "
+    'opens them, and "renvoi add --shared" shares others.',
+)
+_REVOKED = Wording("  révoqué le {day}", "  revoked on {day}")
+_NO_TOKEN = Wording(
+    "Aucun jeton : « renvoi tokens create NOM » en crée un.",
+    'No token: "renvoi tokens create NAME" makes one.',
+)
+_ERASED = Wording(
+    "Les jetons, les documents et les conversations de {user} sont effacés.",
+    "The tokens, documents and threads of {user} are erased.",
+)
+
+
+@dataclass(frozen=True)
+class _NewToken(Token):
+    token: str
+
+
+def run(arguments: Namespace) -> int:
+    settings, screen = load_settings(), Screen(as_json=arguments.json)
+    lang = settings.lang
+    with speaking(lang), closing(open_store(settings)) as store:
+        users = Users(store)
+        match arguments.action:
+            case "create":
+                is_first = not users.tokens()
+                token, secret = users.create(arguments.user)
+                screen.record(_NewToken(**vars(token), token=secret), secret)
+                screen.aside(_CREATED(lang, user=token.user))
+                if is_first:
+                    screen.aside(_LOCKED(lang))
+            case "revoke":
+                _show(users.revoke(arguments.user), screen, lang)
+            case "erase":
+                Holdings(store, users.lock_out(arguments.user)).erase()
+                users.forget(arguments.user)
+                screen.line(_ERASED(lang, user=arguments.user))
+            case _:
+                _show(users.tokens(), screen, lang)
+    return 0
+
+
+def _show(tokens: list[Token], screen: Screen, lang: Lang) -> None:
+    for token in tokens:
+        revoked = _REVOKED(lang, day=token.revoked[:10]) if token.revoked else ""
+        screen.record(token, f"{token.id}  {token.created[:10]}  {token.user}{revoked}")
+    if not tokens:
+        screen.aside(_NO_TOKEN(lang))
