@@ -53,7 +53,7 @@ class CopyError(UsageError):
             "There is no Renvoi store in {path}. Check that name.",
         ),
         "copy_unfinished": Wording(
-            "La copie vers {path} n'est pas allée à son terme. Relancez-la.",
-            "The copy to {path} did not finish. Run it again.",
+            "La copie vers {path} n'est pas terminée. Attendez sa fin, ou relancez-la.",
+            "The copy to {path} is not finished. Wait for its end, or run it again.",
         ),
     }

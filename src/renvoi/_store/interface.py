@@ -192,6 +192,9 @@ class Records(Protocol):
 
 
 class AnyStore(Protocol):
+    # Where it is, with no password.
+    name: str
+
     @property
     def documents(self) -> Documents: ...
 

@@ -26,11 +26,12 @@ def redacted(turns: Sequence[Answer], heirs: Mapping[str, str | None]) -> list[A
 
     A moved file has an heir, to which its sources pass. What the user typed always stays.
     """
+    lost = {document for document, heir in heirs.items() if not heir}
     kept: list[Answer] = []
     known: set[str] = set()
     tainted = False
     for turn in turns:
-        gone = {s.number for s in turn.sources if s.document in heirs and not heirs[s.document]}
+        gone = {source.number for source in turn.sources if source.document in lost}
         known.update(words(turn.question))
         if (tainted := tainted or bool(gone)) and turn.followup:
             turn = replace(turn, followup=_followup(turn.followup, known))
@@ -41,7 +42,7 @@ def redacted(turns: Sequence[Answer], heirs: Mapping[str, str | None]) -> list[A
 
 
 def _source(source: Source, turn: Answer, heirs: Mapping[str, str | None]) -> Source:
-    if source.document not in heirs:
+    if not source.document or source.document not in heirs:
         return source
     if heir := heirs[source.document]:
         return replace(source, document=heir)

@@ -1,8 +1,10 @@
 """The embedded store, on SQLite. All SQL lives here."""
 
+import os
 from collections.abc import Generator, Sequence
 from pathlib import Path
 
+from ..errors import CopyError
 from ..interface import Item
 from . import transfer
 from .database import Database
@@ -15,13 +17,15 @@ from .records import RecordTable
 from .threads import ThreadTable
 from .vectors import VectorTable
 
-FILE = "renvoi.db"
-
 
 class Store:
-    def __init__(self, home: Path | None) -> None:
+    def __init__(self, home: Path | None, *, create: bool = True) -> None:
         """With no home, the store is in memory and lasts until it is closed."""
-        self._database = Database(home and home / FILE)
+        self.name = str(home)
+        path = home and home / "renvoi.db"
+        if path and not create and not os.path.isfile(path):
+            raise CopyError("store_not_found", path=home)
+        self._database = Database(path)
         self.documents = DocumentTable(self._database)
         self.passages = PassageIndex(self._database)
         self.vectors = VectorTable(self._database)

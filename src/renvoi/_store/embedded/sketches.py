@@ -56,7 +56,7 @@ class Sketch:
         positive = step * held + low * self._ones
         signed = 2 * positive - (step * int(levels.sum()) + low * _DIMENSIONS)
         estimates: NDArray[np.float32] = self.labels["scale"] * signed + self.labels["bias"]
-        return estimates + (query * self._mean).sum()
+        return estimates + np.float32((query * self._mean).sum())
 
 
 def shortlist(

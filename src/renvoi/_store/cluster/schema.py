@@ -1,0 +1,43 @@
+"""The indices. Fields that are not named here are kept, and cannot be searched."""
+
+from ..._errors import StoreError
+from ..errors import CopyError
+from .client import Cluster, Json
+
+VERSION = 1
+
+_NAME: Json = {"type": "keyword", "ignore_above": 8000}
+_NUMBER: Json = {"type": "long"}
+# Renvoi stems the words itself, so that both stores have the same terms.
+_TERMS: Json = {"type": "text", "analyzer": "whitespace"}
+_PART: Json = dict.fromkeys(("slot", "version", "document"), _NAME)
+
+# `documents` comes last: a store exists once it does.
+INDICES: dict[str, Json] = {
+    "passages": _PART
+    | {"owner": _NAME, "embedded": {"type": "boolean"}, "terms": _TERMS, "opening": _TERMS},
+    "originals": _PART,
+    "threads": dict.fromkeys(("id", "owner", "quotes"), _NAME),
+    "records": dict.fromkeys(("id", "kind", "quoting"), _NAME) | {"expires": {"type": "double"}},
+    "documents": dict.fromkeys(("id", "owner", "key", "digest"), _NAME)
+    | dict.fromkeys(("passages", "lacking", "scanned"), _NUMBER),
+}
+
+
+def prepare(cluster: Cluster, *, create: bool) -> None:
+    """Create the indices if there are none, and refuse those of a newer Renvoi."""
+    found = cluster.ask(f"/{cluster.index('*')}/_mapping")
+    if stored := found.get(cluster.index("documents")):
+        if stored["mappings"].get("_meta", {}).get("renvoi", 0) > VERSION:
+            raise StoreError("store_too_new", path=cluster.name)
+        return
+    if not create:
+        raise CopyError("store_not_found", path=cluster.name)
+    for name, fields in INDICES.items():
+        body = {
+            "settings": {"auto_expand_replicas": "0-1"},
+            "mappings": {"dynamic": False, "_meta": {"renvoi": VERSION}, "properties": fields},
+        }
+        reply = cluster.request("PUT", f"/{cluster.index(name)}", body, ignore=[400])
+        if "error" in reply and reply["error"]["type"] != "resource_already_exists_exception":
+            raise cluster.fault(reply)
