@@ -14,6 +14,11 @@ from renvoi._library.adding import Addition
 from renvoi._store import Store
 
 
+@pytest.fixture(autouse=True)
+def _no_vectors(_own_settings, monkeypatch):
+    monkeypatch.setenv("RENVOI_VECTORS", "off")
+
+
 def names(paths):
     return sorted(os.path.basename(path) for path in paths)
 

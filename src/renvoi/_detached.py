@@ -9,7 +9,7 @@ from typing import TypeVar
 _Result = TypeVar("_Result")
 
 
-async def detached(call: Callable[[], _Result], *, daemon: bool = True) -> _Result:
+async def detached(call: Callable[[], _Result]) -> _Result:
     """Unlike with `asyncio.to_thread`, the loop does not wait for it to end before it closes."""
     outcome: Future[_Result] = Future()
     outcome.set_running_or_notify_cancel()
@@ -20,5 +20,5 @@ async def detached(call: Callable[[], _Result], *, daemon: bool = True) -> _Resu
         except Exception as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=run, daemon=daemon).start()
+    threading.Thread(target=run, daemon=True).start()
     return await asyncio.wrap_future(outcome)

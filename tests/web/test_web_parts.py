@@ -1,7 +1,10 @@
 """Queries, URLs, dates, pages and the cache, each on its own."""
 
+import os
 import threading
+from concurrent.futures import CancelledError
 from contextlib import suppress
+from functools import partial
 from urllib.parse import unquote
 
 import httpx2
@@ -10,7 +13,7 @@ from haiti_web import PAGES, PRESIDENT, ago
 from hypothesis import given
 from hypothesis import strategies as st
 
-from renvoi import RenvoiError, UsageError
+from renvoi import UsageError
 from renvoi._errors import ReadError
 from renvoi._follow.resolve import readings
 from renvoi._read import read
@@ -192,10 +195,14 @@ def test_an_infobox_reaches_the_reranker_beside_pages_that_repeat_the_question()
     assert any("Gourde" in one.text for one in found["Haïti a quelle monnaie ?"].passages)
 
 
-def test_a_reading_can_be_stopped():
+def test_a_page_is_read_in_a_worker_that_can_be_stopped(monkeypatch):
+    [hit] = hits("http://a/", "Titre", "")
     (stop := threading.Event()).set()
-    with pytest.raises(RenvoiError):
-        read("a.html", b"<p>Texte", stop=stop)
+    with pytest.raises(CancelledError):
+        read_page(Reply(hit.url, 200, httpx2.Headers(), b"<html>Texte"), hit, stop)
+    monkeypatch.setattr("renvoi._web.pages.partial", lambda *_: partial(os._exit, 139))
+    with pytest.raises(ReadError, match="139"):
+        page_of(b"<p>Texte", "text/html")
 
 
 def test_the_cache_is_bounded_and_keeps_what_is_used():

@@ -3,13 +3,15 @@
 import json
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from .._errors import ReadError, UsageError, explain
 from .._library.files import content_of
 from .._library.places import existing_path
-from .._read import read
+from .._read import read, workers
 from .._read.files import decode
+from .._read.limits import allowance
 from .._read.outline import Outline
 from .._text.language import Lang, Wording
 from .._text.spelling import one_line
@@ -38,7 +40,7 @@ def read_answer(name: str, lang: Lang) -> str:
             return decode(sys.stdin.buffer.read((LONGEST_TEXT + 2) * _BYTES_A_CHARACTER))
         path = existing_path(name)
         if path.suffix.lower() in _OFFICE_DOCUMENTS:
-            return _text_of(read(path.name, content_of(path)), headings=False)
+            return _text_of(_outline(path), headings=False)
         return decode(content_of(path))
     except ReadError as error:
         raise UsageError("unusable_input", path=name, cause=explain(error, lang)) from error
@@ -54,7 +56,7 @@ def read_sources(names: Sequence[str], lang: Lang) -> Iterator[Mapping[str, obje
             if path.suffix.lower() in (".json", ".jsonl"):
                 yield from _listed(path)
                 continue
-            outline = read(path.name, content_of(path))
+            outline = _outline(path)
             if outline.scanned_pages:
                 raise UsageError("scan_as_source", path=name)
         except ReadError as error:
@@ -81,6 +83,11 @@ def show(answer: Answer, screen: Screen) -> None:
     for notice in answer.notices:
         screen.line(notice.message, "yellow")
     screen.line(tally(answer))
+
+
+def _outline(path: Path) -> Outline:
+    data = content_of(path)
+    return workers.run(partial(read, path.name, data), allowance(path.name, len(data)))
 
 
 def _listed(path: Path) -> list[Mapping[str, object]]:

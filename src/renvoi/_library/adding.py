@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from .._errors import ReadError, RenvoiError, explain
 from .._given import title_url_text
 from .._passage import Excerpt
-from .._read import is_document, ocr
+from .._read import is_document, ocr, reader_of
 from .._read.limits import allowance, picture_allowance
 from .._read.outline import Outline, as_title
 from .._store import SHARED, AnyStore, Entry, Stamp
@@ -142,14 +142,17 @@ class Addition:
             backlog.then(self.report.unchanged.append, name)
             return
 
+        def fail(error: ReadError) -> None:
+            emptied = stat and error.code == "empty_file"
+            if known and emptied:
+                self._gone.append(known.id)
+            self._fail_to_update(name, error, None if emptied else known)
+
         def finish(outcome: Future[Reading]) -> None:
             try:
                 reading = outcome.result()
             except ReadError as error:
-                emptied = stat and error.code == "empty_file"
-                if known and emptied:
-                    self._gone.append(known.id)
-                self._fail_to_update(name, error, None if emptied else known)
+                fail(error)
                 return
             # Those who share a library are given its copies, never a path of the server.
             original = data if not stat or self._owner == SHARED else None
@@ -157,8 +160,13 @@ class Addition:
             for attachment, failure in reading.failed_attachments:
                 self._fail(f"{name} › {attachment}", failure)
 
-        call = partial(read_file, file_name, data, file_name)
-        backlog.start(call, allowance(file_name, len(data)), len(data), finish)
+        try:
+            reader_of(file_name, data)
+        except ReadError as error:
+            backlog.then(fail, error)
+        else:
+            call = partial(read_file, file_name, data, file_name)
+            backlog.start(call, allowance(file_name, len(data)), len(data), finish)
 
     def _start_url(self, url: str, download: Download, backlog: Backlog) -> None:
         known = self._documents.stamp(self._owner, url)

@@ -2,7 +2,6 @@
 
 import importlib
 from pathlib import PurePath
-from threading import Event
 
 from .._errors import ReadError
 from .._text.spelling import one_line, wordset
@@ -36,16 +35,19 @@ def is_document(name: str) -> bool:
     return suffix in _READERS or suffix in _OTHER_DOCUMENTS
 
 
-def read(name: str, data: bytes, depth: int = 0, stop: Event | None = None) -> Outline:
-    """Read a file, in the format that its name says; a name with no suffix is plain text.
-
-    Another thread may set `stop` to have the reading fail soon after.
-    """
+def reader_of(name: str, data: bytes) -> str:
+    """Refuse what needs no reading to be refused. A name with no suffix is plain text."""
     reader = _READERS.get(PurePath(name).suffix.lower() or ".txt")
     if reader is None:
         raise ReadError("unsupported_format")
     if not data.strip():
         raise ReadError("empty_file")
+    return reader
+
+
+def read(name: str, data: bytes, depth: int = 0) -> Outline:
+    """Read a file in the format that its name says. It may hang or crash: see `workers`."""
+    reader = reader_of(name, data)
     if depth > MAX_ATTACHMENT_DEPTH:
         raise ReadError("too_nested", limit=MAX_ATTACHMENT_DEPTH)
 
@@ -53,7 +55,7 @@ def read(name: str, data: bytes, depth: int = 0, stop: Event | None = None) -> O
         return read(name, data, depth + 1) if is_document(name) else None
 
     module = importlib.import_module(f".{reader}", __name__)
-    outline = Outline(stop)
+    outline = Outline()
     try:
         module.read(data, outline, *[read_attachment] * (reader == "mail"))
     except (ReadError, MemoryError):

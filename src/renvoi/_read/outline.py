@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from threading import Event
 from typing import NamedTuple
 
 from .._errors import ReadError
@@ -41,7 +40,7 @@ class _Heading:
 
 
 class Outline:
-    def __init__(self, stop: Event | None = None) -> None:
+    def __init__(self) -> None:
         self.title = ""
         self.date: str | None = None
         self.page: int | None = None
@@ -52,11 +51,6 @@ class Outline:
         self._headings: list[_Heading] = []
         self._terms: list[tuple[str, str]] = []
         self._characters = 0
-        self._stop = stop
-
-    def heed_stop(self) -> None:
-        if self._stop and self._stop.is_set():
-            raise TimeoutError
 
     def heading(self, level: int, text: str, anchor: str = "", keep_if_empty: bool = True) -> None:
         text = one_line(text)
@@ -89,7 +83,6 @@ class Outline:
             self.add("text", term)
 
     def add(self, kind: BlockKind, text: str) -> None:
-        self.heed_stop()
         text = _listing(text) if kind == "code" else one_line(text)
         if not WORD.search(text):
             return

@@ -40,7 +40,6 @@ def read(data: bytes, outline: Outline) -> None:
         title = pdf.get_metadata_value("Title").strip()
         outline.title = "" if _PLACEHOLDER_TITLE.fullmatch(title) else title
         for index in range(len(pdf)):
-            outline.heed_stop()
             with closing(pdf[index]) as page:
                 lines = page_lines(page)
                 characters = sum(len(line.text) for line in lines)

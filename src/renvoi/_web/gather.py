@@ -148,7 +148,7 @@ class Gathering:
         host = urlsplit(hit.url).hostname
         cause: RenvoiError
         try:
-            page = self._memory.pages.get((hit.url, self._query.lang), self._life)
+            page = self._memory.pages.get(self._key(hit), self._life)
             page = page or await self._read(hit)
             if not self._query.filters.admits(page.url):
                 raise WebError("page_unavailable", name=host, cause=_ELSEWHERE)
@@ -166,12 +166,14 @@ class Gathering:
         stop = threading.Event()
         try:
             async with asyncio.timeout_at(self._deadline):
-                # The program must not exit from under the PDF library.
-                page = await detached(lambda: read_page(reply, hit, stop), daemon=False)
+                page = await detached(lambda: read_page(reply, hit, stop))
         finally:
             stop.set()
-        self._memory.pages.put((hit.url, lang), page, page.size + _PAGE_OVERHEAD)
+        self._memory.pages.put(self._key(hit), page, page.size + _PAGE_OVERHEAD)
         return page
+
+    def _key(self, hit: Hit) -> tuple[str, ...]:
+        return hit.url, self._query.lang, self._query.owner
 
     async def _patiently(self, request: Awaitable[_Result]) -> _Result:
         """Wait until the deadline if there is nothing else, and otherwise only a little."""

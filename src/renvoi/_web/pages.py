@@ -5,16 +5,19 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
+from functools import partial
 from pathlib import PurePosixPath
 from threading import Event
 from urllib.parse import unquote, urlsplit
 
 from .._errors import ReadError, RenvoiError
 from .._library.excerpts import cut, language_of
+from .._library.reading import read_file
 from .._passage import Excerpt
-from .._read import is_document, read
+from .._read import is_document, workers
 from .._read.dates import day_of
-from .._read.outline import Outline, as_title
+from .._read.limits import allowance
+from .._read.outline import Outline
 from .._text.spelling import words
 from .fetch import Reply
 from .providers.base import Hit
@@ -71,13 +74,13 @@ def read_page(reply: Reply, hit: Hit, stop: Event) -> Page:
     # An archive can cost a hundred times its size, which a turn cannot wait for.
     if not name.endswith((".pdf", *_SUFFIXES.values())):
         raise ReadError("unsupported_format")
-    outline = read(name, data, stop=stop)
+    call = partial(read_file, name, data, hit.title)
+    reading = workers.run(call, allowance(name, len(data)), stop, awaited=True)
     is_html = name.endswith(".html")
-    title = as_title(outline.title) or hit.title
     # A generated page is "modified" each time that it is asked for.
     saved = None if is_html else day_of(reply.headers.get("last-modified", ""))
-    excerpts = cut(outline.blocks, language_of(outline.blocks), title)
-    page = Page(reply.url, title, outline.date or hit.date or saved, excerpts, is_html)
+    date = reading.date or hit.date or saved
+    page = Page(reply.url, reading.title, date, reading.excerpts, is_html)
     if _is_a_shell(page, hit.snippet):
         raise ReadError("empty_file")
     return page
