@@ -3,7 +3,6 @@
 import io
 import math
 import re
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
@@ -16,7 +15,6 @@ from .limits import MAX_CHARACTERS, MAX_PAGES, check
 from .outline import Outline
 from .pdf_text import page_lines
 
-_PDFIUM = threading.RLock()  # The library is not thread-safe.
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _PLACEHOLDER_TITLE = re.compile(
     r"untitled.*|sans titre.*|\(anonymous\)|document ?\d*|.*powerpoint.*|microsoft \w+ - .*"
@@ -62,13 +60,13 @@ def page_image(data: bytes, number: int) -> bytes:
 
 @contextmanager
 def opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
-    with _PDFIUM:
-        try:
-            with closing(pypdfium2.PdfDocument(data)) as pdf:
-                yield pdf
-        except pypdfium2.PdfiumError as error:
-            code = "encrypted_file" if error.err_code in _LOCKED else "broken_file"
-            raise ReadError(code, cause=error) from error
+    """Only in a worker, which does one thing at a time: PDFium is not thread-safe."""
+    try:
+        with closing(pypdfium2.PdfDocument(data)) as pdf:
+            yield pdf
+    except pypdfium2.PdfiumError as error:
+        code = "encrypted_file" if error.err_code in _LOCKED else "broken_file"
+        raise ReadError(code, cause=error) from error
 
 
 def _is_scan(page: pypdfium2.PdfPage, characters: int) -> bool:
