@@ -85,12 +85,18 @@ def checked_question(question: str) -> str:
 
 
 def from_answers(answers: Sequence[Answer]) -> list[Exchange]:
-    return [
-        Exchange(one.question, "", True, one.followup)
-        if one.abstained
-        else Exchange(one.question, one.text, True, one.followup, without_failed(one))
-        for one in answers
-    ]
+    return [_exchange(answer) for answer in answers]
+
+
+def _exchange(answer: Answer) -> Exchange:
+    if any(notice.code == "source_removed" for notice in answer.notices):
+        # What stands in for an erased passage names nothing, and the subject may have gone too.
+        return Exchange(answer.question, " ".join(s.text for s in answer.sentences if s.citations))
+    if answer.abstained:
+        return Exchange(answer.question, "", True, answer.followup)
+    titles = tuple(dict.fromkeys(source.title for source in answer.sources if source.cited))
+    sound = without_failed(answer)
+    return Exchange(answer.question, answer.text, True, answer.followup, sound, titles)
 
 
 def without_failed(answer: Answer) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 from . import lexicon as lex
 from .request import Request
 
-PointerKind = Literal["noun", "latter", "place", "subject", "object", "possessive", "thing"]
+PointerKind = Literal["noun", "latter", "pair", "place", "subject", "object", "possessive", "thing"]
 
 _THE = ("le", "la", "les", "l", "the")
 
@@ -26,7 +26,7 @@ def in_earlier_clause(request: Request, index: int) -> bool:
     starts = [
         n
         for n in range(1, index + 1)
-        if request.at(n).after_pause or request.key(n) in lex.CLAUSE_OPENERS
+        if request.at(n).after_pause or request.key(n) in lex.CLAUSE_OPENERS or _resumes(request, n)
     ]
     if not starts:
         return False
@@ -38,6 +38,12 @@ def in_earlier_clause(request: Request, index: int) -> bool:
     if request.key(index) in ("le", "la", "les", "l", "it", "them"):
         nouns = [n for n in nouns if not _is_place(request, n)]
     return bool(nouns)
+
+
+def _resumes(request: Request, index: int) -> bool:
+    """Dictation leaves no comma before a new clause: « j'ai un vélo je peux l'assurer »."""
+    is_subject = request.key(index) == "je" or request.line(index, index + 2) == "il faut"
+    return request.dictated and is_subject and request.is_specific(index - 1)
 
 
 def _is_place(request: Request, index: int) -> bool:

@@ -13,10 +13,6 @@ _POSSESSIVES = wordset("son sa ses leur leurs")
 _TRAILED_WORDS = wordset("quoi combien comment ou quand")
 _TEXTS = wordset("passage texte phrase extrait paragraphe message citation mot vers")
 _BEFORE_SOUND = wordset("le du un au ce mon ton bon")
-_PRENOMINAL = lex.ORDINALS | wordset("""
-    meme deux trois quatre grand grande petit petite nouveau nouvel nouvelle ancien ancienne vieux
-    beau bel belle fameux principal principale principaux propre meilleur meilleure plus
-""")
 
 _EVALUATIVE = (
     r"(?:(?:im)?possible|necessaire|obligatoire|utile|vrai|normal|permis|interdit|(?:il)?legal|bon"
@@ -28,7 +24,7 @@ _ADVERBS = r"(?:(?:pas|plus|vraiment|encore|toujours|donc|trop|bien|si|aussi|dej
 _IMPERSONAL = re.compile(
     "|".join(
         (
-            r"@ (?:n |ne )?y ",
+            r"@ (?:n |ne )?y (?:en )?(?:a|av\w+|aur\w+|eut|ait)\b",
             r"\by (?:en )?(?:a|avait|aura|aurait|eut) (?:t )?@",
             r"@ y avoir|@ (?:peut|doit|va) y ",
             r"@ (?:(?:ne|n|me|te|nous|vous|lui|leur|en|m) )*(?:fau\w+|fall\w+|suffi\w+|s agi\w+"
@@ -85,7 +81,7 @@ def _demonstrative(request: Request, index: int) -> Pointer | None:
     if request.key(noun).startswith("derni") and not _is_noun(request, noun + 1):
         found = Pointer("latter", index, noun + 1)
         return None if in_earlier_clause(request, index) else found
-    while request.key(noun) in _PRENOMINAL and request.is_content(noun + 1):
+    while request.key(noun) in lex.PRENOMINAL and request.is_content(noun + 1):
         noun += 1
     in_est_ce = request.key(index) == "ce" and request.at(index).hyphened
     asks = request.line(index - 1, index + 1) in ("est ce", "etait ce", "serait ce")
@@ -143,19 +139,20 @@ def _personal(request: Request, index: int) -> Pointer | None:
     if not request.is_content(last - 1):
         return Pointer("subject", index, index + 1)
     # « Quel port sshd écoute-t-il ? » has the shape of « Quel port réseau écoute-t-il ? ».
-    if request.is_name(last):
+    is_long = all(map(request.is_specific, range(last - 2, last + 1)))
+    if request.is_name(last) or (request.dictated and is_long):
         return None
     return Pointer("subject", index, index + 1, sure=not request.is_specific(last))
 
 
 def _possessive(request: Request, index: int) -> Pointer | None:
-    owns = request.is_content(index + 1) or request.key(index + 1) in _PRENOMINAL
+    owns = request.is_content(index + 1) or request.key(index + 1) in lex.PRENOMINAL
     if request.key(index) == "son" and (request.key(index - 1) in _BEFORE_SOUND or not owns):
         return None
     if in_earlier_clause(request, index) or has_subject_before(request, index):
         return None
     noun = index + 1
-    while request.key(noun) in _PRENOMINAL and request.is_content(noun + 1):
+    while request.key(noun) in lex.PRENOMINAL and request.is_content(noun + 1):
         noun += 1
     if request.key(index) == "leur" and request.is_verb(noun):
         return Pointer("object", index, index + 1)

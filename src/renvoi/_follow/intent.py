@@ -64,7 +64,8 @@ _REWORK: dict[Intent, re.Pattern[str]] = {
     ),
     "more": re.compile(
         r"\b(?:(?:en|details?|infos?|dire|peu) plus$|plus d\w? (?:details?|infos?|informations)"
-        r"|davantage|developpe\w*|detaille\w*|continue\w*|quoi d autre|more$|more details?"
+        r"|davantage|developpe\w*|detaille\w*|continue\w*|quoi d autre|more$"
+        r"|more (?:details?|specific)|expand on (?:it|that|this)"
         r"|elaborate|go on|what else)\b"
     ),
 }

@@ -4,11 +4,12 @@ from .._text.spelling import wordset
 
 DEFINITE = wordset("le la les l du au aux the")
 DETERMINERS = DEFINITE | wordset("un une des mon ma mes notre nos votre vos an my our your")
+POINTING = wordset("ce cet cette ces son sa ses leur leurs this these those its his her their")
 OF = wordset("de du des d of")
 LOCATIVE = wordset("a au aux en dans sur sous chez avec pour in on at under with for from")
 PREPOSITIONS = (OF | LOCATIVE) | wordset("""
     apres avant contre depuis devant entre jusqu par parmi pendant sans selon vers about after
-    against before between by during into since to until without
+    across against among around before between by during into since to until without
 """)
 WHICH = wordset("quel quelle quels quelles combien which what many much")
 QUESTION_WORDS = WHICH | wordset("""
@@ -35,25 +36,45 @@ TIME_NOUNS = wordset("""
     week month year summer winter autumn fall spring season quarter century monday tuesday wednesday
     thursday friday saturday sunday christmas
 """)
-PLACE_NOUNS = wordset("""
-    pays ville etat region ile nation capitale commune village continent endroit lieu territoire
-    province departement country city town state island place area territory
+COUNTRY_NOUNS = wordset("pays nation royaume country")
+TOWN_NOUNS = wordset("ville capitale commune village cite city town capital")
+PLACE_NOUNS = (COUNTRY_NOUNS | TOWN_NOUNS) | wordset("""
+    etat region ile continent endroit lieu territoire province departement quartier archipel state
+    island place area territory county district
 """)
 PERSON_NOUNS = wordset("""
-    homme femme personne personnage monsieur dame auteur autrice ecrivain artiste peintre chanteur
-    chanteuse acteur actrice joueur joueuse president presidente dirigeant ministre roi reine savant
-    chercheur developpeur fondateur man woman person guy author writer artist painter singer actor
-    player leader minister king queen scientist developer founder
+    acteur actrice amiral architecte artiste astronaute athlete auteur autrice capitaine champion
+    championne chanteur chanteuse chef chercheur chercheuse chimiste cineaste compositeur
+    compositrice createur creatrice dame depute developpeur directeur directrice dirigeant ecrivain
+    ecrivaine empereur entraineur epouse epoux explorateur femme fille fils fondateur fondatrice
+    frere general gouverneur homme imperatrice ingenieur inventeur joueur joueuse journaliste maire
+    mari mathematicien mere ministre monsieur musicien musicienne pape peintre pere personnage
+    personne philosophe physicien poete president presidente prince princesse realisateur
+    realisatrice reine roi romancier romanciere savant scientifique sculpteur soeur souverain
+    sportif
+    actor actress architect artist author brother captain coach composer daughter developer director
+    emperor engineer father founder governor guy husband inventor king leader man minister mother
+    musician painter person player poet queen scientist singer sister son wife woman writer
+""")
+# The parties to a situation, of which a question is asked but which it is seldom about.
+PARTIES = wordset("""
+    acheteur adulte agent ami bailleur client collegue conjoint employe employeur enfant etranger
+    etudiant fonctionnaire gens locataire majeur mineur parent particulier patron proprietaire
+    salarie utilisateur vendeur voisin adult buyer child children customer employee employer friend
+    kid landlord neighbour seller student tenant user
 """)
 GROUP_NOUNS = wordset("""
     societe entreprise equipe club groupe organisation organisme association parti marque firme
-    company firm team band organization party
+    compagnie agence administration institution constructeur fabricant editeur studio banque caisse
+    company firm team band organization party agency brand group
 """)
+DOCUMENT_NOUNS = wordset("document rapport manuel guide article page source report manual paper")
 # What a person has, rather than a thing.
 LIFE_NOUNS = wordset("""
     age naissance mort enfance vie carriere famille pere mere parent fils fille enfant frere soeur
     femme epouse epoux mari metier nationalite biographie parcours oeuvre etude salaire mandat
-    successeur predecesseur parti
+    successeur predecesseur parti jeunesse fortune formation profession ne nee morte decede decedee
+    marie mariee etudie travaille travaillait habite habitait vecu grandi elu elue
 """)
 # What anyone has: « déclarer ses revenus » is about nobody in particular.
 BELONGINGS = wordset("""
@@ -93,6 +114,55 @@ RELATIONAL_NOUNS = wordset("""
     rate reason requirement risk result return rule schedule side signature size speed status step
     symptom syntax time treatment use value weight width winner
 """)
+# Nouns that can be a subject, but that a bare article ties to one: « Où est la gare ? »
+DEPENDENT_NOUNS = (
+    PERSON_NOUNS
+    | PLACE_NOUNS
+    | GROUP_NOUNS
+    | PARTIES
+    | wordset("""
+    acces accident accord accueil aeroport affaire aide album amende annulation arrivee attaque
+    attente attestation autorisation bataille batiment billet campagne candidat carriere casting
+    ceremonie certificat chanson chantier chapitre coeur combat concurrent conflit construction
+    contrat controle corps couleur critique debut decision declaration decor defaite defense degat
+    demande depart diagnostic dommage eglise enquete entree entretien episode epoque equipage espece
+    essai etage examen facade facture film finale financement formulaire frontiere garantie gare
+    guerre heritier heros indemnite inscription intrigue jardin journal journaux juge jury lancement
+    lettre livre loi materiau materiel match membre message modele mort moteur musee musique
+    nourriture oeuvre ouverture ouvrage paiement papier parcours participant peine penalite periode
+    perte plan preavis prime proces produit public recette recours refus regime remboursement
+    renouvellement reparation reponse reste retard revenu roman saison salle scenario scene serie
+    siege site soldat stade style succes survivant taxe temoin texte titre toit tombe tour tournage
+    trajet travaux troupe usine vaccin vente verdict versement victime victoire visite voyage
+    accident agreement airport album attack audience battle book building campaign cast ceremony
+    character competitor construction contract critic damage deal decision design diagnosis ending
+    engine entrance episode event evidence factor factory film fine form future game guideline
+    headquarters implication issue law match material member method model movie payment penalty
+    period plan plot policy process product reaction refund response review sale scene season sequel
+    series show song stadium stage story study success technique test theory ticket tip title
+    tradeoff trend trial vaccine victim war
+""")
+)
+# English verbs in common use, which nothing but their place tells from nouns.
+ENGLISH_VERBS = wordset("""
+    add affect allow apply ask became become began begin believe bring build built buy cause change
+    choose compare consider contain contribute create decide depend develop die differ eat end find
+    found gave grow handle help hold improve include increase influence involve join keep kill lead
+    learn leave led live look lose made meet move occur offer pay perform play prevent produce put
+    reach read receive reduce relate remain remove replace run say see seem sell send set speak
+    start stay stop took treat try turn win won write wrote
+""")
+# What a speaker says of their own asking, or of the answer.
+_CHATTER = wordset("""
+    curieux dit entendu interessant interesse mentionne parlais parlait parle pense question sujet
+    aspect curious discuss expand heard idea interested interesting kind learn let like lot mention
+    mentioned ok okay said something anything someone sort sound specific specifically talk think
+    thinking remember remind unfortunately wish thought topic wonder wondering
+""")
+NUMERALS = wordset("""
+    deux trois quatre cinq six sept huit dix douze quinze vingt trente cent mille million milliard
+    plusieurs quelque two three four five seven eight nine ten hundred thousand billion several few
+""")
 # Verbs, adjectives and adverbs that fit any subject.
 LIGHT_WORDS = wordset("""
     actuel actuelle actuellement ailleurs ancien appelle appellent apparu arrive aujourd'hui autant
@@ -112,16 +182,29 @@ LIGHT_WORDS = wordset("""
     further get go good happen happened important install instead last later long main make maximum
     minimum need needed new next now official often old possible previous provide really require
     required right safe same second simple slow still support supported sure take thing third today
-    tomorrow true typical used useful usual usually way work yesterday yet
+    alright always away back behind even never once out over rather quite well another every great
+    high low largest biggest common key major notable popular similar generally tomorrow true
+    typical used useful usual usually way work yesterday yet
 """)
-GENERIC = KIND_NOUNS | RELATIONAL_NOUNS | LIGHT_WORDS
+VAGUE = LIGHT_WORDS | NUMERALS | _CHATTER
+GENERIC = KIND_NOUNS | RELATIONAL_NOUNS | VAGUE
 
-ORDINALS = wordset("""
-    premier premiere deuxieme second seconde troisieme quatrieme dernier derniere autre first third
-    fourth last other former latter
+# Each with its place in a list.
+ORDINALS = {
+    **dict.fromkeys(("premier", "premiere", "first", "former"), 0),
+    **dict.fromkeys(("deuxieme", "second", "seconde", "autre", "other"), 1),
+    **dict.fromkeys(("troisieme", "third"), 2),
+    **dict.fromkeys(("quatrieme", "fourth"), 3),
+    **dict.fromkeys(("cinquieme", "fifth"), 4),
+    **dict.fromkeys(("dernier", "derniere", "last", "latter"), -1),
+}
+# French adjectives that come before their noun.
+PRENOMINAL = frozenset(ORDINALS) | wordset("""
+    meme deux trois quatre grand grande petit petite nouveau nouvel nouvelle ancien ancienne vieux
+    beau bel belle fameux principal principale principaux propre meilleur meilleure plus
 """)
 LIST_NOUNS = wordset(
-    "point option solution cas methode exemple element item one case method example"
+    "point option solution cas methode exemple element etape item one case method example step"
 )
 
 

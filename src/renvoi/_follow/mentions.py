@@ -1,195 +1,255 @@
-"""The things that a question or an answer names."""
+"""The things that a question, an answer or a title names."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-from .._text.markers import strip_markers
-from .._text.sentences import sentences
-from .._text.spelling import one_line, shorten, wordset
+from .._text.spelling import fold, one_line, shorten, words, wordset
 from . import lexicon as lex
 from .countries import is_country
 from .request import Request
+from .traits import Traits, of_name, of_noun
 
 _JOINERS = lex.OF | wordset("sans sur")
 _NAME_PARTICLES = lex.OF | wordset("van von der la le l")
 _DOUBLE_PARTICLES = ("de la", "de l", "of the")
-_ARTICLES = {
-    "le": "le ",
-    "la": "la ",
-    "les": "les ",
-    "l": "l'",
-    "du": "le ",
-    "au": "le ",
-    "aux": "les ",
-    "the": "the ",
-}
-_ANSWER_READ = 700
+_INTRODUCERS = lex.DETERMINERS | lex.POINTING | lex.WHICH | lex.PREPOSITIONS | lex.NUMERALS
+_BEFORE_A_NAME = (lex.QUESTION_WORDS - lex.WHICH) | lex.PERSON_NOUNS | {""}
+_WITHIN_A_NOUN = ("de non", "notre dame")
+_LISTING = wordset("et ou and or vs versus")
+_FILE = re.compile(r"^/|\w\.[a-z]{2,4}$")
 _LONGEST_SUBJECT = 100
+_LONGEST_PHRASE = 4
 
 
 @dataclass(frozen=True)
 class Mention:
-    """A noun phrase.
+    """A noun phrase, which spans tokens `start` to `end` of its text.
 
-    `kind` is the noun that classes it. A `setting` is not what the question is about (« sous
+    `kinds` are the nouns that it goes by. A `setting` is not what the question is about (« sous
     Debian »), and neither is what is `asked` for (« quelle société »).
     """
 
     text: str
     keys: frozenset[str]
     is_name: bool = False
-    kind: str = ""
+    kinds: frozenset[str] = frozenset()
+    traits: Traits = field(default_factory=Traits)
+    article: str = ""
     setting: bool = False
     asked: bool = False
-    article: str = ""
+    start: int = 0
+    end: int = 0
 
     def renamed(self, text: str) -> "Mention":
-        return replace(self, text=text, keys=frozenset(Request(text).keys))
+        return replace(self, text=text, keys=frozenset(words(text)))
+
+    def goes_by(self, noun: str) -> bool:
+        return any(kind.rstrip("sx") == noun.rstrip("sx") for kind in self.kinds)
 
 
 def literal(text: str) -> Mention:
     """A subject given in so many words."""
     text = shorten(one_line(text), _LONGEST_SUBJECT)
-    return Mention(text, frozenset(Request(text).keys), is_name=not text.islower())
-
-
-def gist(request: Request) -> Mention:
-    """The subject of a question that names nothing: all that it says."""
-    content = [index for index in range(len(request)) if request.is_content(index)]
-    if len(content) > 1 and request.is_verb(content[-1]):
-        content.pop()
-    return literal(request.written(content[0], content[-1] + 1) if content else request.text)
+    return Mention(text, frozenset(words(text)), is_name=not text.islower())
 
 
 def mentions(request: Request) -> list[Mention]:
-    """What a request names, in order."""
-    found = []
+    """What a text names, in order. « Le phare de Cordouan » comes whole, then as Cordouan."""
+    found: list[Mention] = []
     index = 0
     while index < len(request):
-        if request.is_specific(index):
-            mention, index = (
-                _name(request, index) if request.is_name(index) else _noun(request, index)
-            )
-            found.append(mention)
-        else:
-            index += 1
+        is_unit = request.key(index - 1).isdigit() and "/" in request.key(index)
+        if _is_name(request, index) and not is_unit:
+            name = _name(request, index)
+            if found and found[-1].end > name.start:
+                found.pop()
+            if found and (whole := _completed(request, found[-1], name)):
+                found[-1] = whole
+            found.append(name)
+        elif request.is_specific(index) and not is_unit and _may_be_noun(request, index):
+            found.append(_noun(request, index, found[-1].end if found else 0))
+        index = max(index + 1, found[-1].end if found else 0)
     return found
 
 
-def main_mention(found: list[Mention]) -> Mention | None:
-    """What a question is about: a name before a common noun, and anything before a setting."""
-    return min(found, key=lambda m: (m.asked, m.setting, not m.is_name), default=None)
-
-
-def in_full(subject: Mention, request: Request, found: list[Mention]) -> Mention:
-    """A name with the noun that it completes: « le phare de Cordouan » is not Cordouan."""
-    before = found[: found.index(subject)][-1:]
-    if not before or before[0].is_name or not before[0].article or len(subject.keys) > 1:
-        return subject
-    whole = re.search(
-        rf"{re.escape(before[0].text)} d(?:e |['’]){re.escape(subject.text)}", request.text
-    )
-    # « Quelle est la devise d'Haïti ? » asks for something of the name, and is about the name.
-    if not whole or is_country(subject.text) or not lex.WHICH.isdisjoint(request.keys):
-        return subject
-    return replace(subject.renamed(whole[0]), kind=before[0].kind, article=before[0].article)
+def series(request: Request, found: Sequence[Mention]) -> list[Mention]:
+    """The first things that a text lists: « le chêne, le hêtre et l'orme »."""
+    run: list[Mention] = []
+    for mention in found:
+        if run and mention.start < run[-1].end:
+            continue
+        between = set(request.keys[run[-1].end : mention.start]) if run else set()
+        links = between - lex.DETERMINERS - lex.PRENOMINAL - lex.OF - {"a"}
+        if run and links and links <= _LISTING:
+            return [*run, mention]
+        goes_on = run and not links and request.at(run[-1].end).after_pause
+        run = [*run, mention] if goes_on else [mention]
+    return []
 
 
 def new_names(answer: str, question: Request) -> list[Mention]:
-    """The names that an answer brings and its question did not have, in order."""
-    return [name for name in _names(answer, question) if not name.keys <= set(question.keys)]
+    from .told import new_names
+
+    return new_names(answer, question)
 
 
-def thing_named(answer: str, question: Request, kind: str) -> Mention | None:
-    """What an answer gives for « Quel programme… ? », though its name may be in lower case."""
-    said = Request(strip_markers(answer[:_ANSWER_READ]))
-    step = 1 if said.lang == "fr" else -1
-    found = [
-        _mention(said, n + step, n + step + 1, kind=key, is_name=True)
-        for n, key in enumerate(said.keys)
-        if key in lex.KIND_NOUNS
-        and said.key(min(n, n + step) - 1) in lex.DEFINITE
-        and said.is_specific(n + step)
-        and said.key(n + step) not in question.keys
-    ]
-    alike = [mention for mention in found if mention.kind == kind]
-    names = [name for name in new_names(answer, question) if name.keys.isdisjoint(question.keys)]
-    return next(iter(alike + names + found), None)
+def _is_name(request: Request, index: int) -> bool:
+    """With no capital to tell, a French noun that nothing introduces is taken for a name."""
+    if not request.dictated or request.lang == "en" or request.is_name(index):
+        return request.is_name(index)
+    before = request.key(index - 1)
+    bare = (
+        before in _BEFORE_A_NAME
+        or request.is_verb(index - 1)
+        or (before in lex.COPULAS and request.key(index - 2) in lex.QUESTION_WORDS)
+        or (before in ("de", "d") and not _is_asked(request, index))
+    )
+    return bare and request.is_specific(index)
 
 
-def _names(answer: str, question: Request) -> Iterator[Mention]:
-    text = strip_markers(answer[:_ANSWER_READ])
-    for start, end in sentences(text):
-        sentence = Request(text[start:end], question.lang)
-        for mention in mentions(sentence):
-            # Any word has a capital at the start of a sentence.
-            doubtful = sentence.text.startswith(mention.text) and len(mention.keys) == 1
-            if mention.is_name and (not doubtful or sentence.ends_clause(0) or start == 0):
-                yield mention
+def _may_be_noun(request: Request, index: int) -> bool:
+    if request.lang == "en":
+        return not request.key(index).endswith("ly") and request.key(index - 1) != "how"
+    while _extends(request, index - 1) or request.key(index - 1).rstrip("s") in lex.PRENOMINAL:
+        index -= 1
+    opens = request.at(index).after_pause or request.is_infinitive(index - 1)
+    return opens or request.key(index - 1) in _INTRODUCERS
 
 
-def _name(request: Request, start: int) -> tuple[Mention, int]:
+def _name(request: Request, start: int) -> Mention:
     end = start + 1
     while not request.at(end).after_pause:
-        if request.is_name(end) or request.key(end)[:1].isdigit():
+        goes_on = request.dictated and end - start < 3 and _extends(request, end)
+        if request.is_name(end) or request.key(end)[:1].isdigit() or goes_on:
             end += 1
-        elif request.key(end) in _NAME_PARTICLES and request.is_name(end + 1):
+        elif request.key(end) in _NAME_PARTICLES and _is_name(request, end + 1):
             end += 2
         elif request.line(end, end + 2) in _DOUBLE_PARTICLES and request.is_name(end + 2):
             end += 3
         else:
             break
     before = start - 1
-    kind = request.key(before) if request.is_content(before) and not request.is_verb(before) else ""
-    if request.lang == "en" and lex.among(request.key(end), lex.KIND_NOUNS):
-        kind = request.key(end)
-    # One word may not be the whole name: « le pass Culture », « les Filles du roi ».
-    if end - start == 1 and request.lang == "fr":
-        if kind and request.is_specific(before) and request.key(before - 1) in lex.DEFINITE:
-            start = before
-        elif request.key(before) in ("les", "aux") and request.key(end) in lex.OF:
-            noun = end + 1 + (request.key(end + 1) in lex.DEFINITE)
-            end = noun + 1 if request.is_specific(noun) else end
-    return _mention(request, start, end, kind=kind, is_name=True), end
+    is_apposed = _extends(request, before) and not request.at(start).after_pause
+    kind = request.key(before) if is_apposed else ""
+    traits = of_name(request, start, end, kind)
+    if request.lang == "en":
+        # "The Apollo program" is a thing of that name; "the Sniffer class" is Sniffer.
+        if _extends(request, end) and not request.at(end).after_pause:
+            kind = request.key(end)
+            traits = of_noun(request, before, end)
+            is_whole = request.key(before) == "the" or request.at(start).opens_sentence
+            end += is_whole and not lex.among(kind, lex.KIND_NOUNS)
+    # A name may need its noun: « le pass Culture », « les Filles du roi ».
+    elif kind and request.is_specific(before) and request.key(before - 1) in lex.DETERMINERS:
+        start -= traits.sort == "thing" or (end - start == 1 and traits.sort != "person")
+    elif end - start == 1 and request.key(before) in ("les", "aux") and request.key(end) in lex.OF:
+        noun = end + 1 + (request.key(end + 1) in lex.DEFINITE)
+        end = noun + 1 if request.is_specific(noun) else end
+    elif end - start == 1 and _extends(request, end) and not request.at(end).after_pause:
+        # Only the first word of a title has a capital: « l'École normale », « Germinal ».
+        end += request.key(before) in lex.DEFINITE or request.ends_clause(end)
+    if _FILE.search(request.key(start)):
+        kind = "fichier" if request.lang == "fr" else "file"
+    # A long name says what it is: « le Tour de France », "the Paris Agreement".
+    head = request.key(start if request.lang == "fr" else end - 1)
+    kinds = {kind, head if end - start > 1 and traits.sort not in ("person", "someone") else ""}
+    return replace(_mention(request, start, end, traits, kinds), is_name=True)
 
 
-def _noun(request: Request, first: int) -> tuple[Mention, int]:
+def _noun(request: Request, first: int, floor: int) -> Mention:
     start, end = first, first + 1
-    while _extends(request, start - 1) and not request.at(start).after_pause:
+    while start > floor and _extends(request, start - 1) and not request.at(start).after_pause:
         start -= 1
-    while not request.at(end).after_pause and not request.is_name(end):
+    head = end - 1
+    while not request.at(end).after_pause and end - start < _LONGEST_PHRASE:
         if request.lang == "en" and lex.among(request.key(end - 1), lex.KIND_NOUNS):
             break
-        if _extends(request, end):
+        if _is_name(request, end):
+            break
+        if _extends(request, end) or request.line(end, end + 2) in _WITHIN_A_NOUN:
+            end += not _extends(request, end)
+            head += head == end - 1
             end += 1
         elif request.key(end) in _JOINERS and _extends(request, end + 1):
+            if _is_name(request, end + 1):
+                break
             end += 2
         else:
             break
-    kinds = (key for key in request.keys[start:end] if lex.among(key, lex.KIND_NOUNS))
-    return _mention(request, start, end, kind=next(kinds, request.key(start)), is_name=False), end
+    if request.lang == "fr":
+        head = start
+    kinds = {key for key in request.keys[start:end] if lex.among(key, lex.KIND_NOUNS)}
+    traits = of_noun(request, _opener(request, start), head)
+    return _mention(request, start, end, traits, {*kinds, request.key(head)})
+
+
+def _completed(request: Request, noun: Mention, name: Mention) -> Mention | None:
+    """A name with the noun that it completes, unless that is only something that it has."""
+    link = request.keys[noun.end : name.start]
+    if noun.is_name or not link or link[0] not in lex.OF or set(link[1:]) - lex.DEFINITE:
+        return None
+    if noun.asked or _is_attribute(request, noun.start) or is_country(name.text):
+        return None
+    whole = noun.renamed(shorten(request.written(noun.start, name.end), _LONGEST_SUBJECT))
+    return replace(whole, is_name=True, end=name.end)
+
+
+def _is_attribute(request: Request, noun: int) -> bool:
+    """« Quelle est la devise de… ? » and « le père de… » are about what comes next."""
+    opener = _opener(request, noun)
+    asked = request.key(opener - 1) in lex.COPULAS and request.key(opener - 2) in lex.WHICH
+    return asked or lex.among(request.key(noun), lex.PERSON_NOUNS | lex.LIFE_NOUNS)
 
 
 def _extends(request: Request, index: int) -> bool:
-    noun = request.is_content(index) and not request.is_verb(index) and not request.is_name(index)
-    return noun and not lex.among(request.key(index), lex.LIGHT_WORDS)
+    noun = request.is_content(index) and not request.is_name(index) and not request.is_verb(index)
+    key = request.key(index)
+    return noun and not lex.among(key, lex.VAGUE) and not key[0].isdigit()
 
 
-def _mention(request: Request, start: int, end: int, *, kind: str, is_name: bool) -> Mention:
-    opener = start - 1
-    while request.key(opener) in lex.DETERMINERS - lex.LOCATIVE:
-        opener -= 1
-    article = request.lang == "en" and request.key(opener) == "a"
-    about = request.key(opener - 1) in ("moi", "plus", "more", "infos", "informations")
-    # Of "the Sniffer class", only "Sniffer" is kept, which takes no article.
-    loses_its_kind = request.lang == "en" and is_name and kind
+def _opener(request: Request, start: int) -> int:
+    """Where a phrase's determiner would be, before any adjective."""
+    while start > 0 and lex.among(request.key(start - 1), lex.PRENOMINAL | lex.VAGUE):
+        start -= 1
+    return start - 1
+
+
+def _mention(request: Request, start: int, end: int, traits: Traits, kinds: set[str]) -> Mention:
+    opener = _opener(request, start)
+    governor = opener - (request.key(opener) in lex.DETERMINERS - lex.LOCATIVE)
+    is_article = request.lang == "en" and request.key(governor) == "a"
+    about = request.key(governor - 1) in ("moi", "plus", "more", "infos", "informations")
+    is_verb = request.at(governor).text == "a" and request.is_content(governor - 1)
+    text = shorten(request.written(start, end), _LONGEST_SUBJECT)
     return Mention(
-        text=shorten(request.written(start, end), _LONGEST_SUBJECT),
-        keys=frozenset(request.keys[start:end]),
-        is_name=is_name,
-        kind=kind,
-        setting=request.key(opener) in lex.LOCATIVE and not article and not about,
-        asked=not is_name and request.key(start - 1) in lex.WHICH,
-        article=_ARTICLES.get(request.key(start - 1), "") if not loses_its_kind else "",
+        text=text,
+        keys=frozenset(words(text)),
+        kinds=frozenset(kinds - {""}),
+        traits=traits,
+        article=_article(request, start, end, traits),
+        setting=request.key(governor) in lex.LOCATIVE and not (is_article or about or is_verb),
+        asked=_is_asked(request, start) and not request.is_name(start),
+        start=start,
+        end=end,
     )
+
+
+def _is_asked(request: Request, start: int) -> bool:
+    return request.key(start - 1) in lex.WHICH or request.key(start - 2) == "combien"
+
+
+def _article(request: Request, start: int, end: int, traits: Traits) -> str:
+    """The article that the phrase takes when it is spoken of again."""
+    is_name = request.is_name(start)
+    before = request.key(start - 1 if is_name else _opener(request, start))
+    if request.lang == "en":
+        loses_its_noun = is_name and _extends(request, end)
+        return "the " if before in lex.DETERMINERS | {"a"} and not loses_its_noun else ""
+    if before not in lex.DETERMINERS | lex.POINTING:
+        return ""
+    if traits.plural:
+        return "les "
+    if before == "l" or (before not in lex.DEFINITE and fold(request.key(start))[0] in "aeiou"):
+        return "l'"
+    return "la " if traits.gender == "f" else "le "

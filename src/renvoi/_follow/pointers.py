@@ -6,7 +6,7 @@ from .antecedents import Pointer, in_earlier_clause
 from .request import Request
 
 # When a request has several, the one that says most about its referent comes first.
-_TELLING = ("noun", "latter", "subject", "possessive", "place", "object", "thing")
+_TELLING = ("noun", "latter", "pair", "subject", "possessive", "place", "object", "thing")
 
 
 def find_pointer(request: Request) -> Pointer | None:
@@ -25,13 +25,16 @@ def find_pointer(request: Request) -> Pointer | None:
 
 def _ordinal(request: Request, index: int) -> Pointer | None:
     """« Le deuxième », "the first point", « les deux »: items of the last answer."""
-    if request.line(index, index + 2) in ("les deux", "the two") and request.ends_clause(index + 1):
-        return None if in_earlier_clause(request, index) else Pointer("thing", index, index + 2)
+    if request.line(index, index + 2) in ("les deux", "the two"):
+        has_noun = request.is_specific(index + 2) and not request.ends_clause(index + 1)
+        is_own = has_noun or in_earlier_clause(request, index)
+        return None if is_own else Pointer("pair", index, index + 2)
     if request.key(index) not in lex.DEFINITE or request.key(index + 1) not in lex.ORDINALS:
         return None
     last = index + 1 + lex.among(request.key(index + 2), lex.LIST_NOUNS)
     stands_in = request.ends_clause(last) or request.key(last + 1) in lex.COPULAS
     stands_in |= request.lang == "fr" and request.is_inverted(last + 2)
+    stands_in |= request.key(last + 1) in lex.HAVE | lex.MODALS or request.key(last + 2) == "t"
     if (stands_in or request.key(last) == "one") and not in_earlier_clause(request, index):
         return Pointer("latter", index, last + 1)
     return None

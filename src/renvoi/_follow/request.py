@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from .._text.language import ANY_FUNCTION_WORD, Lang, detect, is_content
-from .._text.spelling import fold, wordset
+from .._text.spelling import fold, words, wordset
 from . import lexicon as lex
 from .countries import is_country
 from .dictation import is_dictated, lost_hyphens
@@ -33,9 +34,29 @@ _NOUNS_LIKE_VERBS = wordset("""
 """)
 # In capitals for emphasis; after an article, they are acronyms: « le CE ».
 _STRESSED = wordset("CE CET CETTE CES IL ELLE ILS ELLES LUI SON SES THIS THAT")
-_IDIOMS = ("a jour", "en place", "en oeuvre", "en charge", "en route", "a partir", "a propos")
+_IDIOMS = (
+    "a jour",
+    "en place",
+    "en oeuvre",
+    "en charge",
+    "en route",
+    "a partir",
+    "a propos",
+    "a lieu",
+    "eu lieu",
+    "d avis",
+)
 _PARTICIPLES = ("e", "es", "i", "is", "it", "its", "u", "us", "ert", "erts", "int")
 _BEFORE_INVERTED = (lex.MODALS | lex.COPULAS | lex.HAVE | {"t"}) - {"s"}
+_BEFORE_A_NOUN = (
+    lex.DETERMINERS | (lex.WHICH - {"combien"}) | (lex.POINTING - {"ce", "leur", "this"})
+)
+_AFTER_A_VERB = (lex.DETERMINERS | lex.POINTING) - wordset("du des au aux")
+_AFTER_A_PARTICIPLE = {"d": lex.DETERMINERS | lex.PREPOSITIONS, "g": lex.DETERMINERS | {"a"}}
+_PERFECT = wordset("be been being has have had")
+_IRREGULAR = wordset("born chosen done given going known saw seen taken written")
+_ADVERBIAL = wordset("que qu quoi ou quand comment combien")
+_TENSE = re.compile(r"\w{3}(?:(?<!tr)(?<!souh)(?<!f)ait|aient|erent|eront|issent)$")
 
 
 @dataclass(frozen=True)
@@ -50,8 +71,12 @@ class Token:
     quoted: bool = False
 
 
+_NO_TOKEN = Token()
+
+
 class Request:
-    def __init__(self, text: str, lang: Lang | None = None) -> None:
+    def __init__(self, text: str, lang: Lang | None = None, *, spoken: bool = True) -> None:
+        """Unless it may have been `spoken`, a text with no capital has no name."""
         self.text = text
         self.lang: Lang = detect(text) or lang or "fr"
         self._shouted = text.isupper()
@@ -72,17 +97,21 @@ class Request:
                 )
             )
         self.keys = [token.key for token in self.tokens]
-        self.dictated = is_dictated(text)
+        self.dictated = spoken and is_dictated(text)
         if self.dictated:
             for index in lost_hyphens([one.text for one in self.tokens], self.keys, self.lang):
                 self.tokens[index] = replace(self.tokens[index], hyphened=True)
+        places = range(len(self.tokens))
+        self._names = frozenset(filter(self._is_name, places))
+        self._content = self._names | {n for n in places if is_content(self.keys[n], self.lang)}
+        self._verbs: dict[int, bool] = {}
 
     def __len__(self) -> int:
         return len(self.tokens)
 
     def at(self, index: int) -> Token:
         """The token there, or an empty one past either end."""
-        return self.tokens[index] if 0 <= index < len(self.tokens) else Token()
+        return self.tokens[index] if 0 <= index < len(self.tokens) else _NO_TOKEN
 
     def key(self, index: int) -> str:
         return self.at(index).key
@@ -100,11 +129,13 @@ class Request:
         return index + 1 >= len(self) or self.at(index + 1).after_pause
 
     def is_content(self, index: int) -> bool:
-        key = self.key(index)
-        return bool(key) and (is_content(key, self.lang) or self.is_name(index))
+        return index in self._content
 
     def is_name(self, index: int) -> bool:
         """A proper name, an acronym, an identifier or quoted words."""
+        return index in self._names
+
+    def _is_name(self, index: int) -> bool:
         token = self.at(index)
         if token.quoted or _IDENTIFIER.search(token.text):
             return True
@@ -132,9 +163,17 @@ class Request:
         key = self.key(index)
         if self.is_name(index):
             return True
+        if not self.is_content(index):
+            return False
         in_idiom = self.line(index - 1, index + 1) in _IDIOMS
         common = lex.among(key, lex.GENERIC) or key[:1].isdigit() or in_idiom
-        return self.is_content(index) and not common and not self.is_verb(index)
+        return not common and not self.is_verb(index)
+
+    @cached_property
+    def telling(self) -> list[str]:
+        """The folded words that could name a subject."""
+        specific = (key for n, key in enumerate(self.keys) if self.is_specific(n))
+        return [word for word in words(" ".join(specific)) if len(word) > 1]
 
     def is_infinitive(self, index: int) -> bool:
         key = self.key(index)
@@ -150,14 +189,18 @@ class Request:
 
     def is_verb(self, index: int) -> bool:
         """Whether a word stands where only a verb can."""
+        if index not in self._verbs:
+            test = self._is_french_verb if self.lang == "fr" else self._is_english_verb
+            self._verbs[index] = test(index)
+        return self._verbs[index]
+
+    def _is_french_verb(self, index: int) -> bool:
         before = self.key(index - 1)
-        if self.lang == "en":
-            return self._is_english_verb(index)
         if self.key(index + 1) == "t" or self.is_inverted(index + 1):
             return True
         if self.at(index + 1).hyphened and self.key(index + 1) != "la":
             return True
-        if before in lex.DETERMINERS or before in lex.WHICH:
+        if before in _BEFORE_A_NOUN:
             return False
         if before in lex.SPEAKERS | lex.THIRD_PERSONS and not self.is_inverted(index - 1):
             return True
@@ -167,10 +210,28 @@ class Request:
         return (
             self.is_infinitive(index)
             or before in ("qui", "se", "s", "ne", "n", "ca", "cela", "ete")
-            or (before in ("que", "qu") and self.key(index + 1) in lex.DETERMINERS)
+            or self._is_conjugated(index)
             or (participle and is_have and self.key(index + 1) not in lex.OF)
             or (participle and before in lex.COPULAS and self.key(index + 1) in lex.DEFINITE)
             or (before in lex.COPULAS and self._follows_its_subject(index - 1))
+        )
+
+    def _is_conjugated(self, index: int) -> bool:
+        """By its ending, or as it comes before a noun phrase: « Où niche la cigogne ? »"""
+        before, key, after = self.key(index - 1), self.key(index), self.key(index + 1)
+        if before in lex.PREPOSITIONS or self.is_name(index):
+            return False
+        opens = after in _AFTER_A_VERB or self.is_name(index + 1)
+        plural = self.is_content(index - 1) and before.endswith(("s", "x")) and key.endswith("ent")
+        # The subject may have gone before: « Le fleuve traverse la ville. »
+        has_subject = self.is_name(index - 1) or self.key(index - 2) in _BEFORE_A_NOUN
+        takes_object = has_subject and after in _AFTER_A_VERB and key.endswith(("e", "t", "d"))
+        takes_object |= key.endswith("ant") and after in _AFTER_A_VERB
+        return (
+            plural
+            or bool(_TENSE.search(key))
+            or (before in _ADVERBIAL and opens)
+            or (takes_object and not self.ends_clause(index) and not self.ends_clause(index - 1))
         )
 
     def _follows_its_subject(self, copula: int) -> bool:
@@ -184,14 +245,24 @@ class Request:
         before, key = self.key(index - 1), self.key(index)
         if before in lex.SPEAKERS - {"on"} or before in ("who", "to", "he", "she", "it", "they"):
             return True
-        if before in lex.DETERMINERS | {"a"}:
+        if before in _BEFORE_A_NOUN or before == "a":
             return False
+        if lex.among(key, lex.ENGLISH_VERBS) and not self.is_name(index):
+            # "Does climate change affect crops?" has one verb.
+            after = self.key(index + 1)
+            next_is_verb = after in lex.COPULAS or lex.among(after, lex.ENGLISH_VERBS)
+            in_phrase = before in lex.PREPOSITIONS or self.key(index - 2) in lex.PREPOSITIONS
+            return not (in_phrase or after == "of" or next_is_verb)
+        if before in lex.COPULAS | _PERFECT and key.endswith(("ed", "ing")):
+            return not self.is_name(index) and self.key(index - 2) not in lex.QUESTION_WORDS
+        if key in _IRREGULAR:
+            return not self.is_name(index)
         if self.ends_clause(index) and self.is_content(index - 1):
             # "What does the module measure?" and "When was the tower built?" end with their verb.
             asked = self.keys[: max(0, index - 1)][:5]
             supported = lex.MODALS.intersection(asked) and not lex.SPEAKERS.intersection(asked)
-            return bool(supported) or key.endswith(("ed", "ilt", "orn", "itten", "ade"))
-        return key.endswith("ed") and self.key(index + 1) in lex.DETERMINERS | lex.PREPOSITIONS
+            return bool(supported) or key.endswith("ed")
+        return key.endswith(("ed", "ing")) and self.key(index + 1) in _AFTER_A_PARTICIPLE[key[-1]]
 
     def in_question_phrase(self, index: int) -> bool:
         """Whether a word belongs to the phrase that asks: « dans quel fichier de log »."""

@@ -1,0 +1,119 @@
+"""Ellipses that ask the last question again, with a change: « Pourquoi ? », « Et au Canada ? »."""
+
+import re
+from dataclasses import replace
+
+from . import lexicon as lex
+from .antecedents import Pointer
+from .ellipsis import is_fragment, opener_length
+from .mentions import Mention, mentions
+from .queries import ACTS, followed_by, own_words
+from .request import Request
+from .topic import Topic, subject_of
+
+_FIGURES = (re.compile(r"\b(?:1\d|20)\d\d\b"), re.compile(r"\b\d+(?:\.\d+)+\b"))
+_ASKING = lex.QUESTION_WORDS | lex.COPULAS | lex.MODALS | lex.PREPOSITIONS | {"ce", "c"}
+_OF = re.compile(r" (?:d['’]|du |des |de (?:la |l['’])?)$")
+_ARTICLE = re.compile(r"\b(?:(?:le|la|les|the) |l['’])$", re.IGNORECASE)
+_WHERE = re.compile(r"\b(?:en|aux?|à(?: la)?|dans(?: le| la| les)?|in|at) $", re.IGNORECASE)
+_PLACES = ("country", "town", "place")
+_ALIKE = 2
+
+
+def why_so(request: Request, pointer: Pointer, topic: Topic) -> str | None:
+    """The query of « Pourquoi ça ? » or « Pourquoi ce choix ? », about the last answer."""
+    start = opener_length(request)
+    others = request.keys[start : pointer.start]
+    vague = pointer.kind == "thing" or request.key(pointer.end - 1) in ACTS
+    if vague and pointer.end == len(request) and others in (["pourquoi"], ["why"], ["why", "is"]):
+        return _asked_again(request.at(start).text, topic.last.query)
+    return None
+
+
+def completed(request: Request, topic: Topic) -> tuple[Mention, str] | None:
+    """The subject and query of such an ellipsis, if the request is one."""
+    start, own, last = opener_length(request), own_words(request), topic.last
+    if not is_fragment(request):
+        content = [n for n in range(start, len(request)) if request.is_content(n)]
+        # « Pour combien de temps ? » only asks one more thing of the last question.
+        adds = request.key(start) in lex.PREPOSITIONS and all(
+            map(request.in_question_phrase, content)
+        )
+        if "so" in request.keys or (content and not (adds and content[-1] == len(request) - 1)):
+            return None
+        return last.focus, _asked_again(own.rstrip(" ?!."), last.query)
+    if swapped := _swap_term(request, topic) or _swap_figure(own, topic):
+        return swapped
+    if any(map(request.is_infinitive, range(start, len(request)))):
+        return None
+    is_time = any(lex.among(key, lex.TIME_NOUNS) for key in request.keys)
+    if is_time or request.key(start) in lex.PREPOSITIONS | {"si", "if"}:
+        return last.focus, f"{last.query.rstrip(' ?!.')} {own[:1].lower()}{own[1:]}"
+    return None
+
+
+def _swap_figure(own: str, topic: Topic) -> tuple[Mention, str] | None:
+    """« Et en 2010 ? », "And 1.81?"."""
+    for figure in _FIGURES:
+        for turn in reversed(topic.turns):
+            if (new := figure.search(own)) and figure.search(turn.query):
+                subject = turn.focus.renamed(figure.sub(new[0], turn.focus.text, count=1))
+                return subject, figure.sub(new[0], turn.query, count=1)
+    return None
+
+
+def _swap_term(request: Request, topic: Topic) -> tuple[Mention, str] | None:
+    """The new term takes the place of the one most like it in the last query."""
+    start, last = opener_length(request), topic.last
+    new = subject_of(request)
+    if not new.end or new.start - start > 2 or new.end < len(request) - 2:
+        return None
+    new = replace(new, setting=new.setting and new.start > start)
+    # "What about the causes in Asia?" says what it asks.
+    if any(map(request.is_content, range(start, new.start))):
+        return None
+    asked = [last.focus, *mentions(Request(last.query, request.lang))]
+    old = max(asked, key=lambda one: _likeness(new, one, last.focus))
+    if old.text not in last.query or _likeness(new, old, last.focus) < _ALIKE:
+        return None
+    subject = new if old.keys <= last.focus.keys else last.focus
+    is_heading = old.keys <= topic.subject.keys and last.query.startswith(f"{topic.matter()} : ")
+    head, _, tail = last.query.partition(
+        topic.matter() if is_heading and not new.article else old.text
+    )
+    if of := _OF.search(head):
+        return subject, followed_by(f"{head[: of.start()]} de ", new) + tail
+    if new.setting and _WHERE.search(head):
+        return subject, _WHERE.sub("", head) + request.written(start, new.end) + tail
+    if head.endswith(" ") or _ARTICLE.search(head):
+        return subject, followed_by(_ARTICLE.sub("", head), new) + tail
+    return subject, head + new.text + tail
+
+
+def _likeness(new: Mention, old: Mention, focus: Mention) -> float:
+    if old.asked:
+        return 0
+    score = 3 * any(map(old.goes_by, new.kinds)) + 0.5 * (old.keys == focus.keys)
+    sorts = {"place" if m.traits.sort in _PLACES else m.traits.sort for m in (new, old)}
+    if new.is_name and old.is_name:
+        # A place is added to a question on someone or something; it only replaces a place.
+        apart = "place" in sorts and not sorts <= {"place", ""}
+        return score + 2 - 2 * apart + (len(sorts) == 1) + (new.setting == old.setting)
+    if new.setting:
+        return score + 2 * (old.setting and not old.is_name and not new.is_name)
+    # With an article, a common noun is a part of the subject: « Et le clocher ? »
+    return score + 1.5 * (new.is_name or (not new.article and not old.is_name))
+
+
+def _asked_again(question_word: str, query: str) -> str:
+    subject, colon, question = query.rpartition(" : ")
+    return f"{subject}{colon}{question_word} {_statement(question)}"
+
+
+def _statement(question: str) -> str:
+    """A question without the words that ask."""
+    tokens = Request(question).tokens
+    first = next((token for token in tokens if token.key not in _ASKING), None)
+    if first and first.key in lex.DETERMINERS and first.opens_sentence:
+        return first.text.lower() + question[first.end :]
+    return question[first.start if first else 0 :]

@@ -1,0 +1,156 @@
+"""What a request says before it asks: a reaction, a change of subject, a return to an old one."""
+
+import re
+from dataclasses import dataclass
+
+from .._text.spelling import wordset
+from .._text.terms import stem
+from . import lexicon as lex
+from .request import Request
+from .topic import Thread, Topic
+from .traits import sort_of
+
+_INTERJECTIONS = wordset("""
+    ah oh ok okay oui non merci beaucoup bien tres super genial parfait interessant d accord attends
+    attendez bon alors au fait dis donc entendu compris je vois mince dommage tiens sinon vraiment
+    yes yeah yep no thanks thank you wow whoa woah wait hmm great cool nice good interesting right
+    alright agreed sure really i see understand got it by the way anyway now sorry well very fine
+""")
+_VERDICT = re.compile(
+    r"(?:c est|c etait|ce n est|ca (?:me|m|a l air|semble)|that (?:s|is|was|sounds|seems|makes)"
+    r"|this (?:is|sounds)|sounds|let s move on) "
+)
+_LONGEST_VERDICT = 8
+_SWITCH = re.compile(
+    r"(?:(?:et |passons a )?autre (?:chose|sujet)|changeons de sujet|je change de sujet|rien a voir"
+    r"|nouveau sujet|new topic|unrelated(?: question)?"
+    r"|(?:let s )?chang\w+ (?:the )?(?:subject|topic))\b"
+)
+_BACK_TO = re.compile(
+    r"(?:(?:et|mais|bon|ok|sinon|and|but|now|so) )*"
+    r"(?:(?:pour (?:en )?revenir|(?:je (?:voudrais|veux)|j aimerais|on peut) revenir|revenons"
+    r"|reviens|j en reviens|je reviens|on revient|retour|retournons)(?: en)? (?:a|au|aux|sur)"
+    r"|reprenons|reparlons|reparle moi"
+    r"|(?:(?:let s |can we )?(?:go|going|get|getting|come|coming) )?back to|returning to)\b"
+)
+_AS_FOR = re.compile(
+    r"(?:(?:et|mais|bon|and|but) )*(?:pour|sur|dans|concernant|a propos|au sujet|quant|par rapport"
+    r"|about|regarding|as for|on|in)\b"
+)
+_RECALL = re.compile(
+    r"(?:(?:tout a l heure|plus haut|au debut|earlier|before) (?:tu|vous|on|you|we) "
+    r"(?:\w+ ){0,2}?(?:parl|mention|evoqu|dis|dit|said|talk)\w*)"
+)
+_EARLIER = re.compile(
+    r"\b(?:(?P<first>premiere? (?:question|sujet|point|demande|theme)|d[eu] (?:debut|depart)"
+    r"|initiale?|first (?:question|topic|subject)|original (?:question|topic))"
+    r"|precedente?|d avant|de tout a l heure|dont (?:on|tu|je|nous) \w+|previous|earlier)\b"
+)
+_OPENS_A_QUESTION = (lex.QUESTION_WORDS | lex.THIRD_PERSONS | lex.SPEAKERS | lex.MODALS) | wordset(
+    "est c ca y is are was were it he she they"
+)
+_LONGEST_LEAD = 12
+
+
+@dataclass(frozen=True)
+class Return:
+    """A request that goes back to `topic`, in these `words`, to ask the `rest`."""
+
+    topic: Topic
+    words: str
+    rest: Request
+
+
+def without_reactions(request: Request) -> Request:
+    """Less its opening « Ah, d'accord. », "That's a shame,"."""
+    start = 0
+    for end in range(1, len(request)):
+        if request.at(end).after_pause:
+            if not _is_reaction(request, start, end):
+                break
+            start = end
+    start += start and request.key(start) in ("mais", "but") and start + 1 < len(request)
+    return _rest(request, start) if start else request
+
+
+def after_a_switch(request: Request) -> Request | None:
+    """What follows « Autre chose : », if the request opens so."""
+    found = _SWITCH.match(request.line(0, 6))
+    end = len(found[0].split()) if found else 0
+    opens = request.at(end).after_pause or request.key(end) in _OPENS_A_QUESTION
+    return _rest(request, end) if end and opens else None
+
+
+def going_back(request: Request, thread: Thread) -> Return | None:
+    """« Revenons au viaduc : … », « Pour ma première question, … »."""
+    line = request.line(0, _LONGEST_LEAD)
+    explicit = _BACK_TO.match(line) or _RECALL.match(line)
+    if not (opening := explicit or _AS_FOR.match(line)):
+        return None
+    start = len(opening[0].split())
+    earlier = _EARLIER.search(line)
+    floor = len(line[: earlier.end()].split()) if earlier else start + 1
+    end = next((n for n in range(start + 1, len(request)) if _resumes(request, n, floor)), None)
+    end = end or len(request)
+    if earlier and floor > end:
+        earlier = None
+    named = _spoken_of(request, range(start, end), thread)
+    if earlier and earlier["first"]:
+        named = min(thread, key=lambda topic: topic.number)
+    elif not named and (earlier or explicit):
+        # « Retour à la ligne en Python » goes back to nothing.
+        if not earlier and (any(map(request.is_name, range(start, end))) or end == len(request)):
+            return None
+        named = thread[-2:][0]
+    elif not explicit and not earlier:
+        return None
+    return Return(named, request.written(0, end), _rest(request, end)) if named else None
+
+
+def _rest(request: Request, start: int) -> Request:
+    text = request.text[request.at(start).start :] if start < len(request) else ""
+    return Request(text, request.lang, spoken=request.dictated)
+
+
+def _is_reaction(request: Request, start: int, end: int) -> bool:
+    first = next((n for n in range(start, end) if request.key(n) not in _INTERJECTIONS), end)
+    if first == end:
+        return True
+    asks = "?" in request.text[request.at(start).start : request.at(end).start]
+    names = any(
+        request.is_name(n) or request.key(n) in lex.QUESTION_WORDS for n in range(first, end)
+    )
+    is_short = (
+        end - first <= _LONGEST_VERDICT and sum(map(request.is_specific, range(first, end))) < 2
+    )
+    return is_short and not (asks or names) and bool(_VERDICT.match(f"{request.line(first, end)} "))
+
+
+def _resumes(request: Request, index: int, floor: int) -> bool:
+    """Whether the question itself starts there. Dictation leaves no pause before it."""
+    unmarked = request.dictated and index >= floor and request.key(index) in _OPENS_A_QUESTION
+    return request.at(index).after_pause or unmarked
+
+
+def _spoken_of(request: Request, span: range, thread: Thread) -> Topic | None:
+    """The topic that these words describe best. Of two alike, it is not the present one."""
+    nouns = [request.key(n) for n in span if request.is_content(n)]
+    nouns = [noun for noun in nouns if not lex.among(noun, lex.VAGUE)]
+
+    def likeness(topic: Topic) -> float:
+        subject = topic.subject
+        asked = {stem(key, request.lang) for turn in topic.turns for key in turn.request.keys}
+        said = {stem(key, request.lang) for turn in topic.turns for key in turn.told.said.keys}
+        score = 0.0
+        for noun in nouns:
+            root, sort = stem(noun, request.lang), sort_of(noun)
+            own = noun in subject.keys or subject.goes_by(noun)
+            alike = sort != "thing" and subject.traits.sort in (
+                sort,
+                sort == "person" and "someone",
+            )
+            score += 4 * own + 2 * (root in asked) + (root in said) + 1.5 * alike
+        return score
+
+    best = max((*reversed(thread[:-1]), thread[-1]), key=likeness)
+    return best if likeness(best) else None
