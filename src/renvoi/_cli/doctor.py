@@ -10,14 +10,13 @@ from typing import Literal
 
 from .._chat.config import model_config
 from .._engine import LOCAL_USER
-from .._errors import ModelError, RenvoiError, StoreError, explain
-from .._models.catalogue import CHECKER, RERANKER
+from .._errors import ModelError, RenvoiError, explain
+from .._models.catalogue import CHECKER, EMBEDDER, RERANKER
 from .._models.weights import Weights
 from .._read import ocr
 from .._settings import Settings
-from .._store import Store
+from .._store import Store, open_store
 from .._text.language import LANGUAGES, Wording
-from .._web import is_on
 from .screen import location
 
 Status = Literal["ok", "missing", "broken"]
@@ -27,9 +26,26 @@ _LIBRARY = Wording(
     "Library: {documents} document(s), {threads} thread(s), in {home}",
 )
 _DAMAGED = Wording(
-    "La bibliothèque de {home} est endommagée. Mettez ce dossier de côté et ajoutez de nouveau vos "
-    "documents.",
-    "The library in {home} is damaged. Move that folder aside and add your documents again.",
+    "La bibliothèque de {home} est endommagée. Mettez-la de côté, puis lancez « renvoi restore » "
+    "ou ajoutez de nouveau vos documents.",
+    'The library in {home} is damaged. Move it aside, then run "renvoi restore" or add your '
+    "documents again.",
+)
+_NO_VECTORS = Wording(
+    "Recherche par le sens : {count} passage(s) en attente. « renvoi add » les prépare.",
+    'Search by meaning: {count} passage(s) to go. "renvoi add" prepares them.',
+)
+_TRACES = Wording(
+    "Des traces d'une suppression restent à effacer. Attendez la fin des sauvegardes, ou libérez "
+    "de l'espace disque, puis relancez « renvoi doctor ».",
+    "Traces of a deletion are still to be erased. Let backups end, or free some disk space, then "
+    'run "renvoi doctor" again.',
+)
+_OLD_QUOTES = Wording(
+    "Ces conversations citent des documents retirés par une ancienne version de Renvoi. Pour en "
+    "effacer le texte, supprimez-les : {threads}",
+    "These threads quote documents that an earlier Renvoi removed. To erase that text, delete "
+    "them: {threads}",
 )
 _UNFINISHED = Wording(
     "Indexation inachevée : lancez « renvoi add » sur {path}",
@@ -74,9 +90,11 @@ def checks(settings: Settings) -> Iterator[Check]:
     yield Check("renvoi", "ok", f"Renvoi {version('renvoi')}, Python {platform.python_version()}")
     try:
         yield from _library(settings)
-    except StoreError as error:
+    except RenvoiError as error:
         yield Check("library", "broken", explain(error, settings.lang))
     yield from (_model(weights, settings) for weights in (RERANKER, CHECKER))
+    if settings.vectors:
+        yield _model(EMBEDDER, settings)
     yield _chat_model(settings)
     yield _web(settings)
     complete = len(ocr.languages()) == 2
@@ -116,17 +134,25 @@ def _voice(settings: Settings) -> Iterator[Check]:
 
 
 def _library(settings: Settings) -> Iterator[Check]:
-    lang, home = settings.lang, settings.home
-    with closing(Store(home)) as store:
+    lang = settings.lang
+    with closing(open_store(settings)) as store:
         if not store.is_sound():
-            yield Check("library", "broken", _DAMAGED(lang, home=home))
+            yield Check("library", "broken", _DAMAGED(lang, home=store.name))
             return
         documents, threads = store.documents.all(LOCAL_USER), store.threads.all(LOCAL_USER)
+        counts = {"documents": len(documents), "threads": len(threads)}
+        yield Check("library", "ok", _LIBRARY(lang, home=store.name, **counts))
         unfinished = store.documents.unfinished_additions(LOCAL_USER)
-    counts = {"documents": len(documents), "threads": len(threads)}
-    yield Check("library", "ok", _LIBRARY(lang, home=home, **counts))
-    for url in unfinished + [document.url for document in documents if document.pending_pages]:
-        yield Check("indexing", "missing", _UNFINISHED(lang, path=location(url)))
+        for url in unfinished + [document.url for document in documents if document.pending_pages]:
+            yield Check("indexing", "missing", _UNFINISHED(lang, path=location(url)))
+        if settings.vectors and (count := store.vectors.count_lacking(LOCAL_USER, within=None)):
+            yield Check("vectors", "missing", _NO_VECTORS(lang, count=count))
+        if isinstance(store, Store):
+            purge_is_due, quoting = store.loose_ends()
+            if purge_is_due:
+                yield Check("deletion", "missing", _TRACES(lang))
+            if quoting:
+                yield Check("deletion", "missing", _OLD_QUOTES(lang, threads=", ".join(quoting)))
 
 
 def _chat_model(settings: Settings) -> Check:
@@ -144,7 +170,7 @@ def _chat_model(settings: Settings) -> Check:
 def _web(settings: Settings) -> Check:
     """It contacts nobody."""
     try:
-        if not is_on(settings.values):
+        if not settings.web:
             return Check("web", "ok", _NO_WEB(settings.lang))
         from .._web.client import Web
 

@@ -44,8 +44,13 @@ def new_head(
     chunks = None if original is None else -(-len(original) // _CHUNK)
     return {
         **asdict(entry),
-        "id": id, "owner": owner, "slot": slot(owner, entry.key), "version": version,
-        "passages": len(vectors), "lacking": vectors.count(None), "scanned": sorted(scanned),
+        "id": id,
+        "owner": owner,
+        "slot": slot(owner, entry.key),
+        "version": version,
+        "passages": len(vectors),
+        "lacking": vectors.count(None),
+        "scanned": sorted(scanned),
         "original": None if chunks is None else {"version": version, "chunks": chunks},
     }
 
