@@ -1,22 +1,26 @@
 """The search and rank steps of a turn, over the library, the web or both."""
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from ._cancel import Cancellation, Steps
 from ._events import StepEvent
 from ._follow.resolve import Reading
 from ._models.loader import Loader
 from ._passage import Passage
-from ._rank.ranking import Ranking, best_of, rank
+from ._rank.ranking import Ranking, best_reading
 from ._rank.recency import recent_first
 from ._rank.scorers import Scorer, WordScorer
 from ._reach import Reach
-from ._search import Candidates, together
+from ._search import SMALL_LIBRARY, Candidates, together
 from ._text.language import Lang, Wording
 from ._types import Notice, Source
 from ._web.errors import WebError
 from ._write import remarks
 from ._write.units import Unit
+
+if TYPE_CHECKING:
+    from ._models.embedder import Embedder
 
 # A reading costs a search, and providers allow few.
 _READINGS_SENT = 2
@@ -50,10 +54,10 @@ class Retrieval:
         """A notice that is given only once is kept back if the events are not `heard`."""
         yield self._begin("search")
         library = self._reach.library
-        own = [
-            Candidates([]) if self.scope == "web" else library.candidates(r, self._lang, at_least)
-            for r in readings
-        ]
+        own = [Candidates([]) for _ in readings]
+        if self.scope != "web":
+            embedder = self._embedder()
+            own = [library.candidates(r, self._lang, at_least, embedder) for r in readings]
         self._sendable = self._web.sendable(readings) if self._web else []
         if self._web and self._sendable and heard:
             yield from self._web.announce()
@@ -64,12 +68,12 @@ class Retrieval:
             if (found := (yield from self._on_the_web(reading, at_least))) is None:
                 break
             mixed = [together(o, found.get(r.query)) for r, o in zip(readings, own, strict=True)]
-            ranking = yield from self._ranked(readings, mixed)
+            ranking = yield from self._ranked(readings, mixed, at_least)
             if ranking.relevant(1):
                 break
         if ranking is None and self.scope == "both":
             self.scope = "documents"
-        return ranking or (yield from self._ranked(readings, own))
+        return ranking or (yield from self._ranked(readings, own, at_least))
 
     def nothing_found(self) -> Wording:
         """Why there is no answer. A search that could not be made is not one that found nothing."""
@@ -107,13 +111,32 @@ class Retrieval:
             return None
         return self._web.candidates(self._sendable, at_least)
 
-    def _ranked(self, readings: Sequence[Reading], found: list[Candidates]) -> Steps[Ranking]:
+    def _embedder(self) -> "Embedder | None":
+        """Vectors that are still to be computed never cost a question a download."""
+        library = self._reach.library
+        if not (library.vectors and library.vectors.is_on):
+            return None
+        loader = library.vectors.embedder
+        if library.store.vectors.count_lacking(library.owner, within=library.within):
+            if len(library.first(SMALL_LIBRARY + 1)) <= SMALL_LIBRARY:
+                return None
+            code = "vectors_incomplete"
+            self._notices.append(Notice(code, remarks.NOTICES[code](self._lang)))
+            if loader.status().state not in ("ready", "failed"):
+                return None
+        embedder, notices = loader.get(self._lang)
+        self._notices += notices
+        return embedder
+
+    def _ranked(
+        self, readings: Sequence[Reading], found: list[Candidates], at_least: int
+    ) -> Steps[Ranking]:
         yield self._begin("rank")
         if any(candidates.passages for candidates in found):
-            reranker, self._notices = self._reranker.get(self._lang)
+            reranker, notices = self._reranker.get(self._lang)
+            self._notices += notices
             self.scorer = reranker or self.scorer
-        pairs = zip(readings, found, strict=True)
-        ranking = best_of([rank(*pair, self.scorer, self._lang) for pair in pairs])
+        ranking = best_reading(readings, found, self.scorer, self._lang, at_least)
         return recent_first(ranking) if self._web and self._web.timely else ranking
 
     def _source(self, number: int, passage: Passage, quote: str) -> Source:

@@ -74,6 +74,12 @@ NOTICES = {
         "Indexing is not finished, so passages may be missing. Wait for it, or add the files again "
         '("renvoi doctor" says what is left).',
     ),
+    "vectors_incomplete": Wording(
+        "La recherche par le sens n'est pas prête : un passage dit autrement, ou dans une autre "
+        "langue, peut manquer. Attendez la fin de l'ajout, ou lancez « renvoi add DOSSIER ».",
+        "The search by meaning is not ready, so a passage in other words, or in another language, "
+        'may be missing. Wait for the addition to end, or run "renvoi add FOLDER".',
+    ),
     "web_unavailable": Wording(
         "Le web n'est pas accessible ici : seuls vos documents ont été consultés. Enregistrez une "
         "page et ajoutez-la pour l'interroger.",
