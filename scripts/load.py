@@ -9,6 +9,7 @@ answered from. It exits 1 on any failed request, wrong answer or steady growth o
 
 import argparse
 import asyncio
+import io
 import json
 import os
 import re
@@ -18,12 +19,14 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from itertools import count, cycle, product
 from pathlib import Path
 
 import httpx2
 import psutil
+
+from renvoi import _cli
 
 PLACES = [
     a + b
@@ -140,19 +143,19 @@ async def run(arguments, urls, tokens, processes):
     return load, memory, time.monotonic() - began
 
 
-def renvoi(environment, *arguments):
-    command = [sys.executable, "-m", "renvoi", *map(str, arguments)]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return done.stdout.strip()
+def renvoi(*arguments):
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+        status = _cli.main(list(map(str, arguments)))
+    if status:
+        sys.exit(err.getvalue())
+    return out.getvalue().strip()
 
 
 @contextmanager
-def server(environment, log):
+def server(log):
     command = [sys.executable, "-m", "renvoi", "serve", "--port", "0"]
     with log.open("w") as file:
-        process = subprocess.Popen(command, env=environment, stdout=file, stderr=file)
+        process = subprocess.Popen(command, stdout=file, stderr=file)
     try:
         while not (url := re.search(r"http://127\.0\.0\.1:\d+", log.read_text())):
             if process.poll() is not None:
@@ -197,15 +200,16 @@ def main():
     with tempfile.TemporaryDirectory() as name, ExitStack() as stack:
         folder = Path(name)
         kept = ("CACHE", "RERANKER", "EMBEDDER", "VECTORS")
-        environment = {k: v for k, v in os.environ.items() if k[:7] != "RENVOI_" or k[7:] in kept}
+        for key in [key for key in os.environ if key[:7] == "RENVOI_" and key[7:] not in kept]:
+            del os.environ[key]
         settings = {"HOME": folder / "home", "WEB": "off", "LANG": "fr", "RATE_LIMIT": 10**6}
         settings["STORE_URL"] = arguments.store_url or ""
-        environment |= {f"RENVOI_{key}": str(value) for key, value in settings.items()}
+        os.environ |= {f"RENVOI_{key}": str(value) for key, value in settings.items()}
         (rules := folder / "visites.md").write_text(RULES, encoding="utf-8")
-        renvoi(environment, "add", "--shared", rules, *filter(None, [arguments.shared]))
-        tokens = [renvoi(environment, "tokens", "create", f"u{n}") for n in range(arguments.users)]
+        renvoi("add", "--shared", rules, *filter(None, [arguments.shared]))
+        tokens = [renvoi("tokens", "create", f"u{n}") for n in range(arguments.users)]
         logs = [folder / f"{n}.log" for n in range(arguments.processes)]
-        servers = [stack.enter_context(server(environment, log)) for log in logs]
+        servers = [stack.enter_context(server(log)) for log in logs]
         processes, urls = zip(*servers, strict=True)
         load, memory, seconds = asyncio.run(run(arguments, urls, tokens, processes))
         stack.close()

@@ -27,7 +27,6 @@ from ._library.places import Location, existing_path, is_under, named, to_path, 
 from ._library.vectors import Vectors
 from ._models.catalogue import CHECKER, RERANKER
 from ._models.loader import Loader
-from ._once import Told
 from ._reach import Horizon
 from ._search import LibrarySearch
 from ._settings import load_settings, parse_language
@@ -295,7 +294,7 @@ class Engine:
         engine = copy.copy(self)
         engine._owner = owner
         if self._author:
-            engine._author = replace(self._author, told=Told(self._store, owner))
+            engine._author = replace(self._author, told=self._author.told._replace(owner=owner))
         return engine
 
     @property
@@ -307,6 +306,7 @@ class Engine:
     def _new_author(self, config: ModelConfig) -> "Author":
         from ._chat.author import Author
         from ._chat.model import ChatModel
+        from ._once import Told
 
         told = Told(self._store, self._owner)
         return Author(ChatModel(config), self._checker, self._reranker, told)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from ._conversation import Conversation
 from ._errors import UsageError
-from ._once import Told
 from ._search import LibrarySearch
 from ._settings import Settings
 from ._types import Scope
@@ -67,6 +66,7 @@ class Horizon:
         if scope == "documents" or (scope == "both" and not self._is_open):
             return Reach("documents", library, None, could_widen=self._is_open)
         web = self.web()
+        from ._once import Told
         from ._web.search import WebSearch
 
         public = public_words(conversation, has_library)

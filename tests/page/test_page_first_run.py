@@ -52,6 +52,7 @@ def url(hub, tmp_path):
     bare = {"HF_ENDPOINT": hub[0], "HF_HOME": tmp_path, "HF_HUB_CACHE": tmp_path / "hub"}
     bare |= {"HF_HUB_OFFLINE": 0, "HF_HUB_DOWNLOAD_TIMEOUT": 600, "RENVOI_TOKEN": "sesame"}
     bare |= {"RENVOI_CACHE": tmp_path / "cache", "RENVOI_RERANKER": "", "RENVOI_CHECKER": ""}
+    bare["RENVOI_EMBEDDER"] = ""
     environment = {**os.environ, **{name: str(value) for name, value in bare.items()}}
     command = [sys.executable, "-m", "renvoi", "serve", "--port", "0"]
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE) as process:

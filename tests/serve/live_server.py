@@ -12,9 +12,9 @@ PATIENCE_S = 120
 
 
 @contextmanager
-def serving(engine):
+def serving(engine, server=None):
     """Serve an engine from a thread, and give the base URL."""
-    server = Server(engine)
+    server = server or Server(engine)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=[[listener]])

@@ -9,6 +9,8 @@ import pytest
 from live_server import sent_events
 from served_library import CURRENCY, HISTORY, PRESIDENT, served_library, user
 
+from renvoi import Engine
+
 ASKED = {"model": "renvoi", "messages": [user(PRESIDENT)]}
 
 
@@ -26,13 +28,13 @@ def whole(served):
 @pytest.fixture
 def searches(served, monkeypatch):
     """The questions that reach the engine, each with its history."""
-    asked, stream = [], served.engine.stream
+    asked, stream = [], Engine.stream
 
-    def spy(question, **options):
+    def spy(engine, question, **options):
         asked.append((question, history := list(options.pop("history"))))
-        return stream(question, history=history, **options)
+        return stream(engine, question, history=history, **options)
 
-    monkeypatch.setattr(served.engine, "stream", spy)
+    monkeypatch.setattr(Engine, "stream", spy)
     return asked
 
 

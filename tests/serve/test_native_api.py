@@ -130,7 +130,8 @@ def test_within_takes_ids_and_no_path(api, served, route, field):
 def test_the_openapi_document_describes_every_event_and_reply(served, first):
     document = httpx2.get(f"{served.url}/openapi.json").json()
     stream = document["paths"]["/api/ask"]["post"]["responses"]["200"]["content"]
-    names = [one["$ref"].split("/")[-1] for one in stream["text/event-stream"]["schema"]["anyOf"]]
+    data = stream["text/event-stream"]["schema"]["properties"]["data"]["contentSchema"]
+    names = [one["$ref"].split("/")[-1] for one in data["anyOf"]]
     shapes = [document["components"]["schemas"][name]["properties"] for name in names]
     fields = {shape["kind"]["const"]: set(shape) for shape in shapes if "kind" in shape}
     assert all(set(data) == fields[name] for name, data in first)

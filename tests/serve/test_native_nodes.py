@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from renvoi._serve.native.highlights import align
+from renvoi._serve.highlights import align
 from renvoi._serve.native.nodes import nodes_of
 from renvoi._text.markdown import inline
 from renvoi._text.splitter import split

@@ -5,9 +5,12 @@ from types import SimpleNamespace
 import pytest
 from fastapi.routing import iter_route_contexts
 from live_server import serving
+from loopback_web import Site
+from scripted_model import ScriptedModel
 from served_library import new_engine, user
 from served_office import CODE, OPERATOR, Caller, outcome, pdf_of, token_for
 
+from renvoi._chat.config import ModelConfig
 from renvoi._serve.app import create_app
 from renvoi._store import SHARED
 from renvoi._users import Users
@@ -159,3 +162,20 @@ def test_a_path_that_a_user_gives_is_never_read(office):
 def test_only_the_operator_has_the_metrics(office):
     assert outcome(office.ada.api.get("/metrics")) == (403, "operator_only")
     assert "ada" not in office.operator.api.get("/metrics").text
+
+
+def test_each_user_has_their_own_web_cache_and_is_told_where_words_go(tmp_path, monkeypatch):
+    monkeypatch.setattr(ModelConfig, "is_hosted", True)
+    monkeypatch.setenv("no_proxy", "*")
+    with Site({"/phare": f"<p>{RULE}</p>"}) as site, ScriptedModel(RULE) as model:
+        site.lists("/phare")
+        settings = {"web": "on", "providers": "searxng", "searxng_url": site.url}
+        settings |= {"allow_hosts": f"127.0.0.1:{site.port}", "model_url": model.url}
+        settings |= dict.fromkeys(("reranker", "embedder", "checker"), str(tmp_path / "no-model"))
+        with new_engine(tmp_path, model="scripted", **settings) as engine, serving(engine) as url:
+            ada, bob = (Caller(url, token_for(engine, name)) for name in ("ada", "bob"))
+            for api, first in (ada, True), (ada, False), (bob, True):
+                site.asked.clear()
+                codes = [one["code"] for one in api.ask("Que vaut le billet du phare ?")["notices"]]
+                assert site.paths() == ["/search", "/phare"] * first
+                assert ["web_providers" in codes, "model_hosted" in codes] == [first, first]

@@ -17,11 +17,13 @@ import psutil
 import pytest
 from live_server import PATIENCE_S, serving, wait_until
 from prometheus_client.parser import text_string_to_metric_families
-from scripted_model import ScriptedModel
+from scripted_model import STALL, ScriptedModel
+from served_library import new_engine
 from served_office import CODE, OPERATOR, Caller, outcome, pdf_of, serve_process, token_for
 
 from renvoi._serve import limits
 from renvoi._serve.logs import logging_to_stdout
+from renvoi._serve.server import Server
 
 SECRET = "Le code du coffre est albatros."
 LOAD = Path(__file__).parents[2] / "scripts" / "load.py"
@@ -117,6 +119,36 @@ def test_sigterm_lets_a_turn_end_and_be_stored(engine, tmp_path):
     assert len(engine.threads()) == 1
 
 
+def test_sigterm_cancels_a_turn_that_outlasts_the_wait(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "DRAIN_S", 0.1)
+    nowhere = dict.fromkeys(("reranker", "embedder", "checker"), str(tmp_path / "no-model"))
+    with (
+        ScriptedModel([STALL]) as model,
+        new_engine(tmp_path, model="scripted", model_url=model.url, **nowhere) as engine,
+        serving(engine, server := Server(engine)) as url,
+        ThreadPoolExecutor() as pool,
+    ):
+        engine.add_documents([{"title": "Coffre", "text": SECRET}])
+        reply = pool.submit(Caller(url).respond, CODE)
+        wait_until(lambda: model.calls)
+        server.handle_exit(signal.SIGTERM, None)
+        assert outcome(reply.result()) == (499, "cancelled")
+        assert model.hung_up.wait(PATIENCE_S)
+
+
+def test_a_log_that_nobody_reads_holds_nothing_up():
+    program = """
+import logging
+from renvoi._serve.logs import log, logging_to_stdout
+with logging_to_stdout({}):
+    for number in range(15_000):
+        log("request", logging.INFO, status=200)
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as process:
+        assert process.wait(PATIENCE_S) == 0
+        assert 0 < process.stdout.read().count(b"\n") < 15_000
+
+
 def listens(url):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", int(url.rpartition(":")[2]))) == 0
@@ -142,8 +174,9 @@ def test_an_oversized_upload_is_refused_under_a_cap_on_memory_and_time(engine, t
         assert api.documents() == []
 
 
-def test_32_conversations_on_two_processes_get_their_own_answers():
-    command = [sys.executable, LOAD, "--seconds=0", "--users=4", "--processes=2"]
+def test_32_conversations_on_two_processes_get_their_own_answers(monkeypatch):
+    monkeypatch.setenv("RENVOI_VECTORS", "off")
+    command = [sys.executable, LOAD, "--seconds=0", "--users=16", "--processes=2"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert done.stdout.startswith("96 turns")

@@ -155,3 +155,15 @@ def test_a_user_is_not_told_where_the_store_is(engine, monkeypatch):
         reply = api.get("/api/threads")
     assert outcome(reply) == (503, "store_unavailable")
     assert "cluster.example" not in reply.text
+
+
+def test_users_and_their_files_outlive_a_backup_and_a_restore(
+    renvoi, engine, tmp_path, monkeypatch
+):
+    with serving(engine) as url:
+        document = Caller(url, token := token_for(engine, "ada")).add("coffre.txt", SECRET)
+    assert "1 document" in renvoi("backup", tmp_path / "backup").out
+    monkeypatch.setenv("RENVOI_HOME", str(tmp_path / "new"))
+    renvoi("restore", tmp_path / "backup")
+    with new_engine(tmp_path / "new") as restored, serving(restored) as url:
+        assert Caller(url, token).get(f"/api/documents/{document}/file").text == SECRET

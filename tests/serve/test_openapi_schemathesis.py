@@ -8,6 +8,8 @@ from live_server import serving
 from served_library import new_engine
 from served_office import Caller, pdf_of, token_for
 
+from renvoi._store import SHARED
+
 CONFIGURATION = """
 seed = 9
 [generation]
@@ -20,9 +22,14 @@ database = "none"
 include-name-regex = "^(POST|PATCH) .*(ask|verify|completions|responses|audio|threads|documents$)"
 checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "404", "409"]
 
+# It is /v1/chat/completions under another name.
+[[operations]]
+include-path = "/chat/completions"
+phases.coverage.enabled = false
+
 [[operations]]
 include-name-regex = "^(GET|POST) /api/documents/"
-parameters = {{ id = "{document}" }}
+parameters = {{ id = "{document}", page = 1 }}
 
 [[operations]]
 include-name-regex = "^(GET|PATCH) /api/threads/"
@@ -39,7 +46,10 @@ def test_the_server_keeps_to_its_openapi_document(tmp_path, audio):
         serving(engine) as url,
     ):
         api = Caller(url, token := token_for(engine, "ada"))
-        document = api.add("phare.pdf", pdf_of("Le phare mesure 67 m."))
+        # A shared one cannot be removed before the routes that read it have had their turn.
+        (tmp_path / "phare.pdf").write_bytes(pdf_of("Le phare mesure 67 m."))
+        engine._as(SHARED).add(tmp_path / "phare.pdf")
+        document = api.documents()[0]["id"]
         thread = api.ask("Combien mesure le phare ?")["thread"]
         (tmp_path / "schemathesis.toml").write_text(
             CONFIGURATION.format(document=document, thread=thread)
@@ -49,4 +59,4 @@ def test_the_server_keeps_to_its_openapi_document(tmp_path, audio):
         command += [f"--{audio}-path-regex=/audio/", "--suppress-health-check=too_slow"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert f"Tested: {2 if audio == 'include' else 20}" in done.stdout
+    assert f"Tested: {2 if audio == 'include' else 21}" in done.stdout

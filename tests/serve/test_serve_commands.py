@@ -135,3 +135,11 @@ def test_the_mcp_client_asks_searches_and_verifies(library):
             await use(client)
 
     asyncio.run(connect())
+
+
+@pytest.mark.parametrize("command", [["--help"], ["ask", "Bonjour"]])
+def test_other_commands_import_nothing_of_the_server(command):
+    line = [sys.executable, "-X", "importtime", "-m", "renvoi", *command]
+    imported = subprocess.run(line, capture_output=True, text=True, check=True).stderr
+    assert "renvoi._cli.arguments" in imported
+    assert not re.search(r"fastapi|prometheus|renvoi\._(serve|users|holdings|once)", imported)

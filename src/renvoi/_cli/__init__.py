@@ -17,10 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     arguments = parser(ambient_language()).parse_args(argv)
-    if arguments.command == "tokens":
-        from .tokens import run
-    else:
-        from .commands import run
+    from .commands import run
 
     try:
         status = run(arguments)

@@ -165,6 +165,8 @@ def parser(lang: Lang) -> ArgumentParser:
     command("tokens list", "--json")
     command("tokens revoke", "--json").add_argument("user", metavar="ID_OR_USER")
     command("tokens erase").add_argument("user", metavar="USER")
+    for name in "backup", "restore":
+        command(name).add_argument("place", metavar="FOLDER_OR_URL")
     command("mcp", *model)
     command("doctor", *model, "--json")
     return root

@@ -46,6 +46,17 @@ def run(arguments: Namespace) -> int:
             mark, style = _MARKS[check.status]
             screen.record(check, f"{mark} {check.message}", style)
         return int(any(check.status == "broken" for check in found))
+    with speaking(settings.lang):
+        if arguments.command == "tokens":
+            from .tokens import manage
+
+            manage(arguments, settings, screen)
+            return 0
+        if arguments.command in ("backup", "restore"):
+            from . import store
+
+            screen.line(getattr(store, arguments.command)(settings, arguments.place))
+            return 0
     asked = next(iter(getattr(arguments, "questions", [])), "")
     lang = arguments.lang or detect(asked) or settings.lang
     # Reports on files then come in the language of the question too.

@@ -4,9 +4,8 @@ from argparse import Namespace
 from contextlib import closing
 from dataclasses import dataclass
 
-from .._errors import speaking
 from .._holdings import Holdings
-from .._settings import load_settings
+from .._settings import Settings
 from .._store import open_store
 from .._text.language import Lang, Wording
 from .._users import Token, Users
@@ -40,10 +39,9 @@ class _NewToken(Token):
     token: str
 
 
-def run(arguments: Namespace) -> int:
-    settings, screen = load_settings(), Screen(as_json=arguments.json)
+def manage(arguments: Namespace, settings: Settings, screen: Screen) -> None:
     lang = settings.lang
-    with speaking(lang), closing(open_store(settings)) as store:
+    with closing(open_store(settings)) as store:
         users = Users(store)
         match arguments.action:
             case "create":
@@ -61,7 +59,6 @@ def run(arguments: Namespace) -> int:
                 screen.line(_ERASED(lang, user=arguments.user))
             case _:
                 _show(users.tokens(), screen, lang)
-    return 0
 
 
 def _show(tokens: list[Token], screen: Screen, lang: Lang) -> None:

@@ -1,9 +1,8 @@
 """The application: the routes behind the guard."""
 
-from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Literal
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -18,6 +17,7 @@ from .errors import ErrorBody, refusal
 from .guard import Guard
 from .jobs import Queue
 from .journal import Journal
+from .openapi import described
 
 
 class Health(BaseModel):
@@ -55,12 +55,5 @@ def create_app(engine: Engine) -> FastAPI:
     app.include_router(metrics.router)
     app.include_router(compat.router)
     app.include_router(native.router)
-    app.openapi = partial(_described, app.openapi)  # type: ignore[method-assign]
+    app.openapi = partial(described, app.openapi)  # type: ignore[method-assign]
     return app
-
-
-def _described(generate: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    """The OpenAPI document, with what the guard asks for. A server may have no token at all."""
-    document = generate()
-    document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    return document | {"security": [{"token": []}, {}]}

@@ -49,6 +49,7 @@ def logging_to_stdout(values: Mapping[str, str]) -> Iterator[None]:
     try:
         yield
     finally:
+        _log.setLevel(logging.NOTSET)
         logging.root.removeHandler(lines)
         logging.captureWarnings(False)
         threading.excepthook, sys.unraisablehook = hooks

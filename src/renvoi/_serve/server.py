@@ -4,6 +4,7 @@ import asyncio
 import logging
 import signal
 import socket
+from contextlib import suppress
 from types import FrameType
 
 import uvicorn
@@ -15,6 +16,8 @@ from .logs import log
 
 # For the requests that were just cancelled to say so.
 _LAST_WORDS_S = 1
+# A cancelled turn ends with its step, and a model must not be running when Python exits.
+_LAST_INFERENCE_S = 3
 
 
 class Server(uvicorn.Server):
@@ -47,7 +50,12 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         log("stopping", logging.INFO, requests=len(self.server_state.tasks))
         self.config.timeout_graceful_shutdown = self._patience + _LAST_WORDS_S
-        for queue in self.app.state.turns, self.app.state.uploads:
+        queues = self.app.state.turns, self.app.state.uploads
+        for queue in queues:
             asyncio.get_running_loop().call_later(self._patience, queue.close)
         await super().shutdown(sockets)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LAST_INFERENCE_S):
+                while any(queue.running for queue in queues) and not self.force_exit:
+                    await asyncio.sleep(0.05)
         log("stopped", logging.INFO)

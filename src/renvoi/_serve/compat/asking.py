@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from typing import Annotated, NamedTuple, Self
 
 from fastapi import Request
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, Field, WithJsonSchema
 
 from ..._conversation import LONGEST_QUESTION
 from ..._engine import Engine
@@ -32,6 +32,10 @@ _ATTACHMENT = Wording(
     "Renvoi.",
     "A message's attachments are not read. Add the file to Renvoi's library.",
 )
+
+
+# Some clients send 0 or "true".
+Flag = Annotated[bool, WithJsonSchema({"type": ["boolean", "number", "string"]})]
 
 
 class Part(BaseModel):
@@ -69,7 +73,7 @@ class Filters(BaseModel):
 
 class Asking(BaseModel):
     model: str | None = None
-    stream: bool | None = None
+    stream: Flag | None = None
     language_preference: str | None = None
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from .. import sse
 from ..limits import Several
-from .asking import Asking, Filters, Message, Search, is_perplexitys, reply_to
+from .asking import Asking, Filters, Flag, Message, Search, is_perplexitys, reply_to
 from .reply import Reply, result
 
 router = APIRouter()
@@ -25,16 +25,18 @@ _CHUNK = "chat.completion.chunk"
 
 
 class StreamOptions(BaseModel):
-    include_usage: bool | None = None
+    include_usage: Flag | None = None
 
 
 class ChatRequest(Filters, Asking):
     """Any other field is ignored."""
 
-    messages: Several[Message] = Field(min_length=1)
+    messages: Several[Message] = Field(
+        min_length=1, examples=[[{"role": "user", "content": "Qui a créé Debian ?"}]]
+    )
     stream_options: StreamOptions | None = None
     stream_mode: str | None = None
-    disable_search: bool | None = None
+    disable_search: Flag | None = None
     web_search_options: dict[str, object] | None = None
 
 

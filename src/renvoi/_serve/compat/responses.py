@@ -18,7 +18,7 @@ from .. import sse
 from ..errors import RequestError, failure
 from ..limits import Several
 from ..work import engine_of
-from .asking import LONGEST_PAST, Asking, Filters, Message, Search, is_perplexitys, reply_to
+from .asking import LONGEST_PAST, Asking, Filters, Flag, Message, Search, is_perplexitys, reply_to
 from .reply import Reply, result
 
 _Json = dict[str, Any]
@@ -55,11 +55,13 @@ class ResponseRequest(Asking):
     """Any other field is ignored."""
 
     input: Annotated[
-        Several[Message], Field(min_length=1), BeforeValidator(_as_messages, str | list[Message])
+        Several[Message],
+        Field(min_length=1, examples=["Qui a créé Debian ?"]),
+        BeforeValidator(_as_messages, str | list[Message]),
     ]
     instructions: str | None = None
     previous_response_id: str | None = None
-    store: bool | None = None
+    store: Flag | None = None
     tools: Several[Tool] | None = None
     preset: str | None = None
 

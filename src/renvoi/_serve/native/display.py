@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..._check.reasons import EXACT_QUOTE, NO_CLAIM
-from ..._follow.mentions import mentions, new_names
+from ..._follow.mentions import mentions
 from ..._follow.resolve import parse
+from ..._follow.told import new_names
 from ..._text.language import Wording
 from ..._text.spelling import fold
 from ..._types import Answer, Citation, Sentence, Source

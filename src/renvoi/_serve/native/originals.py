@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, PlainTextResponse
-from pydantic import Field
+from pydantic import Field, StrictInt
 
 from ..._errors import explain
 from ..._holdings import Holdings
@@ -43,9 +43,9 @@ _ANY_FILE = {"*/*": {"schema": {"type": "string", "format": "binary"}}}
 
 class Highlight(Strict):
     passage: str = Field("", max_length=_LONGEST_PASSAGE, description="A source's `text`.")
-    quotes: Annotated[list[tuple[int, int]], Field(max_length=_MOST_QUOTES, fail_fast=True)] = (
-        Field([], description="The `start` and `end` of citations in it.")
-    )
+    quotes: Annotated[
+        list[tuple[StrictInt, StrictInt]], Field(max_length=_MOST_QUOTES, fail_fast=True)
+    ] = Field([], description="The `start` and `end` of citations in it.")
 
 
 @router.get("/file", response_class=Response, responses={200: {"content": _ANY_FILE}})

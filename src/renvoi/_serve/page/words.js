@@ -4,7 +4,7 @@ export const WORDS = {
   // The shell
   skip: ["Aller au contenu", "Skip to the content"],
   menu: ["Menu", "Menu"],
-  signedIn: ["Session de {user}", "Signed in as {user}"],
+  signedIn: ["Session : {user}", "Signed in as {user}"],
   close: ["Fermer", "Close"],
   cancel: ["Annuler", "Cancel"],
   save: ["Enregistrer", "Save"],
@@ -146,8 +146,8 @@ export const WORDS = {
     "The passage cannot be highlighted: the page is a scan, or has changed since this answer.",
   ],
   documentGone: [
-    "Ce document a été retiré de la bibliothèque. Il en reste le passage cité.",
-    "This document was removed from the library. The cited passage is what remains.",
+    "Ce document a été retiré de la bibliothèque.",
+    "This document was removed from the library.",
   ],
 
   // The library

@@ -1,0 +1,18 @@
+"""What the OpenAPI document cannot learn from the routes."""
+
+from collections.abc import Callable
+from typing import Any
+
+
+def described(generate: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    document = generate()
+    # The guard asks for it, unless the server has no token at all.
+    document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    document["security"] = [{"token": []}, {}]
+    stream = document["paths"]["/api/ask"]["post"]["responses"]["200"]["content"]
+    events = stream["text/event-stream"]
+    # A stream's schema is that of one event, whose data is one of the route's models, as JSON.
+    models = {"anyOf": events["schema"]["anyOf"]}
+    data = {"type": "string", "contentMediaType": "application/json", "contentSchema": models}
+    events["schema"] = {"type": "object", "properties": {"event": {"type": "string"}, "data": data}}
+    return document
