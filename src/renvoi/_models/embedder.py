@@ -14,6 +14,7 @@ class Embedder:
 
     def __init__(self, model: Path, vocabulary: Path) -> None:
         self._session, self._pieces = open_both(model, vocabulary)
+        self.commonness = self._pieces.commonness
 
     def embed(self, texts: Sequence[str]) -> list[bytes]:
         """One signed byte a dimension. Only the direction counts."""

@@ -22,6 +22,10 @@ class Pieces:
         # XLM-RoBERTa numbers SentencePiece's vocabulary from 1, and moves its unknown piece.
         return [piece + 1 if piece else _UNKNOWN for piece in self._processor.encode(text)]
 
+    def commonness(self, word: str) -> float:
+        """The logarithm of its frequency in the text that the vocabulary was learnt on."""
+        return float(sum(map(self._processor.get_score, self._processor.encode(word))))
+
 
 def open_both(model: Path, vocabulary: Path) -> tuple[Session, Pieces]:
     """Each takes about as long to load as the other."""

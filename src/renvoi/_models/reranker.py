@@ -15,6 +15,7 @@ class Reranker:
 
     def __init__(self, model: Path, vocabulary: Path) -> None:
         self._session, self._pieces = open_both(model, vocabulary)
+        self.commonness = self._pieces.commonness
 
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         head = [START, *self._pieces.of(query)[:_QUERY_TOKENS], END, END]
