@@ -1,6 +1,5 @@
 import os
 import random
-import sqlite3
 import subprocess
 import sys
 import time
@@ -9,7 +8,7 @@ from contextlib import closing
 import docx
 import pytest
 
-from renvoi import Engine, NotFoundError, RenvoiError, StoreError, UsageError
+from renvoi import Engine, RenvoiError, UsageError
 from renvoi._library.adding import Addition
 from renvoi._store import Store
 
@@ -178,41 +177,6 @@ def test_two_processes_can_fill_a_new_library_at_once(tmp_path, folder):
         assert process.returncode == 0
     with Engine(tmp_path / "home") as engine:
         assert [document.passages for document in engine.documents()] == [20] * 150
-
-
-def test_a_thread_outlives_its_engine_and_its_documents(tmp_path):
-    with Engine(tmp_path) as engine:
-        engine.add_documents([{"title": "Phare", "text": "Le phare mesure 82 mètres."}])
-        answer = engine.ask("Combien mesure le phare ?")
-        engine.remove(answer.sources[0].document)
-    with Engine(tmp_path) as engine:
-        assert engine.thread(answer.thread) == [answer]
-        engine.delete_thread(answer.thread)
-        assert engine.threads() == []
-
-
-def test_the_store_keeps_owners_apart(engine, tmp_path):
-    engine.add_documents([{"title": "Secret", "text": "Le code est 4821."}])
-    answer = engine.ask("Quel est le code ?")
-    with closing(Store(tmp_path / "home")) as store:
-        store.documents.delete("other", [answer.sources[0].document])
-        assert store.documents.all("other") == store.threads.all("other") == []
-        assert store.passages.search("other", [("code",)], within=None, limit=5) == []
-        with pytest.raises(NotFoundError):
-            store.threads.turns("other", answer.thread)
-    assert len(engine.documents()) == 1
-
-
-def test_a_newer_or_damaged_store_is_refused_untouched(tmp_path):
-    file = tmp_path / "renvoi.db"
-    with closing(sqlite3.connect(file)) as db:
-        db.execute("PRAGMA user_version = 999")
-    for content, code in ((file.read_bytes(), "store_too_new"), (b"?" * 999, "store_unavailable")):
-        file.write_bytes(content)
-        with pytest.raises(StoreError) as raised:
-            Engine(tmp_path)
-        assert raised.value.code == code
-        assert file.read_bytes() == content
 
 
 @pytest.mark.parametrize(

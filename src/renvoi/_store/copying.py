@@ -42,7 +42,7 @@ def _is_unfinished(store: AnyStore) -> bool:
 
 def _empty(target: AnyStore) -> None:
     if _is_unfinished(target):
-        target.clear()
+        target.clear(sparing=_MARK[0])
     elif target.owners():
         raise CopyError("store_not_empty", path=target.name)
 

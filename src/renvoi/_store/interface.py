@@ -219,8 +219,8 @@ class AnyStore(Protocol):
     def load(self, items: Sequence[Item]) -> None:
         """Store items that are not here yet."""
 
-    def clear(self) -> None:
-        """Drop all but the records, leaving traces in the files: it is for a copy cut short."""
+    def clear(self, sparing: str) -> None:
+        """Drop everything but one kind of record."""
 
     def ping(self) -> None:
         """Raise a `StoreError` unless the store answers."""

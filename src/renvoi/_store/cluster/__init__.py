@@ -68,10 +68,11 @@ class ClusterStore:
         self._cluster.write(parts)
         self._cluster.write(rest)
 
-    def clear(self) -> None:
+    def clear(self, sparing: str) -> None:
         for index in ("documents", "passages", "originals", "threads"):
             self._cluster.delete(index, _EVERYTHING)
-        self._cluster.delete("records", {"prefix": {"kind": ADDITIONS}})
+        self._cluster.refresh("records")
+        self._cluster.delete("records", {"bool": {"must_not": where(kind=sparing)}})
 
     def ping(self) -> None:
         health = self._cluster.ask(f"/_cluster/health/{self._cluster.index('*')}")

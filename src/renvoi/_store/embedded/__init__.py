@@ -48,10 +48,12 @@ class Store:
         with self._database.writing() as db:
             transfer.load(db, items)
 
-    def clear(self) -> None:
+    def clear(self, sparing: str) -> None:
         with self._database.writing() as db:
             for table in ("documents", "sketches", "additions", "threads"):
                 db.execute(f"DELETE FROM {table}")
+            db.execute("DELETE FROM records WHERE kind != ?", (sparing,))
+            db.execute("INSERT INTO purges VALUES (NULL, TRUE)")
 
     def ping(self) -> None:
         with self._database.reading() as db:

@@ -42,5 +42,5 @@ def load(db: sqlite3.Connection, items: Sequence[Item]) -> None:
             case WholeRecord():
                 insert_record(db, item)
             case UnfinishedAddition():
-                db.execute("INSERT INTO additions VALUES (?, ?)", item)
+                db.execute("INSERT OR IGNORE INTO additions VALUES (?, ?)", item)
     resketch(db, blocks)

@@ -1,0 +1,107 @@
+"""Stores of earlier releases open whole, and those of later ones are left alone.
+
+`scripts/write_store_fixture.py` wrote the fixtures, which must never be written again.
+"""
+
+import json
+import sqlite3
+import zipfile
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+from opensearch_rig import url_of
+from store_samples import files_with, put
+
+from renvoi import Engine, StoreError
+from renvoi._cli.doctor import _library
+from renvoi._settings import load_settings
+from renvoi._store import Store
+from renvoi._store.cluster import ClusterStore
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+@pytest.fixture(autouse=True)
+def _no_vectors(monkeypatch):
+    monkeypatch.setenv("RENVOI_VECTORS", "off")
+
+
+def unpack(name, home):
+    with zipfile.ZipFile(FIXTURES / f"{name}.zip") as archive:
+        archive.extractall(home)
+    said = json.loads((home / "said.json").read_text())
+    (home / "said.json").unlink()
+    return said
+
+
+def check_whole(engine, said):
+    documents = {document.id: document for document in engine.documents()}
+    assert {id: (one.title, one.passages) for id, one in documents.items()} == {
+        one["id"]: (one["title"], one["passages"]) for one in said["documents"]
+    }
+    assert {t.id: list(map(asdict, engine.thread(t.id))) for t in engine.threads()} == said[
+        "threads"
+    ]
+    [upload] = [one for one in documents.values() if one.url == "upload:///%C3%A9t%C3%A9%202026.md"]
+    assert engine._store.documents.original("local", upload.id).startswith("# Congés".encode())
+    assert "21 août" in engine.search("Quand l'atelier ferme-t-il ?")[0].text
+    assert engine._store.is_sound()
+
+
+@pytest.mark.parametrize(("name", "lacking"), [("schema-1", 3), ("schema-2", 0)])
+def test_a_released_store_opens_whole(tmp_path, name, lacking):
+    said = unpack(name, tmp_path)
+    with Engine(tmp_path) as engine:
+        check_whole(engine, said)
+        assert engine._store.vectors.count_lacking("local", within=None) == lacking
+        for document in engine.documents():
+            engine.remove(document.id)
+        assert files_with(tmp_path, "Varenne", "varen", "atelier") == []
+
+
+def test_doctor_names_the_threads_that_quote_what_an_earlier_release_removed(tmp_path):
+    unpack("schema-1", tmp_path)
+    [check] = [one for one in _library(load_settings(tmp_path)) if one.name == "deletion"]
+    with Engine(tmp_path) as engine:
+        engine.delete_thread(check.message.split()[-1])
+        assert files_with(tmp_path, "zirconium") == []
+        assert len(engine.threads()) == 1
+
+
+@pytest.mark.system
+def test_a_released_cluster_opens_whole(node, tmp_path, monkeypatch):
+    said = unpack("cluster-1", tmp_path)
+    for name, index in json.loads((tmp_path / "indices.json").read_text()).items():
+        node.call("PUT", f"/released.{name}", {"mappings": index["mappings"]})
+        for id, source in index["sources"].items():
+            node.call("PUT", f"/released.{name}/_doc/{id}?refresh=true", source)
+    monkeypatch.setenv("RENVOI_STORE_URL", url_of([node], "released"))
+    with Engine(tmp_path) as engine:
+        check_whole(engine, said)
+
+
+def test_a_newer_or_damaged_store_is_refused_untouched(tmp_path):
+    file = tmp_path / "renvoi.db"
+    with closing(Store(tmp_path)) as store:
+        with closing(sqlite3.connect(file)) as db:
+            db.execute("PRAGMA user_version = 999")
+        with pytest.raises(StoreError, match="plus récente"):
+            put(store, "a", "texte")
+    for content, code in ((file.read_bytes(), "store_too_new"), (b"?" * 999, "store_unavailable")):
+        file.write_bytes(content)
+        with pytest.raises(StoreError) as raised:
+            Engine(tmp_path)
+        assert raised.value.code == code
+        assert file.read_bytes() == content
+
+
+@pytest.mark.system
+def test_a_newer_cluster_is_refused_untouched(node):
+    node.call("PUT", "/newer.documents", {"mappings": {"_meta": {"renvoi": 999}}})
+    before = node.call("GET", "/newer*")
+    with pytest.raises(StoreError) as raised:
+        ClusterStore(url_of([node], "newer"), {})
+    assert raised.value.code == "store_too_new"
+    assert node.call("GET", "/newer*") == before
