@@ -1,11 +1,13 @@
 """What the OpenAPI document cannot learn from the routes."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
 
 
 def described(generate: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    document = generate()
+    # The framework gives the same object each time.
+    document = deepcopy(generate())
     # The guard asks for it, unless the server has no token at all.
     document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     document["security"] = [{"token": []}, {}]
