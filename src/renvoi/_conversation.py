@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from zlib import crc32
 
 from ._errors import UsageError, speaking
 from ._follow.request import Request
@@ -14,8 +15,9 @@ from ._types import Answer
 from ._write.compose import again
 
 LONGEST_QUESTION = 4000
-# A subject is looked for this far back.
+# A subject is looked for at most this far back.
 REMEMBERED_TURNS = 50
+_TURNS_FOR_LANGUAGE = 8
 _SHORT_QUESTION = 2
 
 History = Iterable[Mapping[str, object]]
@@ -36,7 +38,16 @@ class Conversation:
 
     @property
     def past(self) -> Sequence[Exchange]:
-        return self.whole[-REMEMBERED_TURNS:]
+        """The turns in which a subject is looked for.
+
+        In a long thread, a checksum picks the first, which so stays the same for many turns: what
+        was made of those that follow can be reused.
+        """
+        turns = self.whole[-REMEMBERED_TURNS:]
+        if len(turns) < REMEMBERED_TURNS:
+            return turns
+        sums = [crc32(one.question.encode()) for one in turns[: REMEMBERED_TURNS // 2]]
+        return turns[sums.index(min(sums)) :]
 
     @property
     def last_answer(self) -> Answer | None:
@@ -65,7 +76,7 @@ def conversation_of(
         earlier: Lang | None = None
         if thread is None:
             past, answers = from_messages([] if history is None else history), []
-            for exchange in past[-REMEMBERED_TURNS:]:
+            for exchange in past[-_TURNS_FOR_LANGUAGE:]:
                 earlier = language_of(exchange.question, earlier, default)
         else:
             answers = stored(thread)

@@ -148,13 +148,31 @@ def test_a_subject_from_a_document_never_reaches_a_provider(haiti, web_engine, s
             assert (answer.scope, "52 ans" in answer.text) == ("documents", True)
         else:
             assert (answer.abstained, "rien trouvé" in answer.text) == (True, False)
-    engine.remove(engine.documents()[0].id)
-    for request in ("Dis-m'en plus", "Où habite-t-il ?"):
+    for request in ("Dis-m'en plus", "Où habite-t-il ?", "Revenons à lui : et son salaire ?"):
         assert codes(engine.ask(request, thread=first.thread, scope=scope)) == ["private_subject"]
     assert haiti.asked == []
 
+    engine.remove(engine.documents()[0].id)
+    for request in ("Dis-m'en plus", "Où habite-t-il ?"):
+        assert engine.ask(request, thread=first.thread, scope=scope).followup
+    assert haiti.queries()
+    assert not any("Vauquelin" in query or "effacé" in query for query in haiti.queries())
+
+    haiti.asked.clear()
     engine.ask("Où habite-t-il ?", thread=first.thread, scope=scope, subject="Gaspard Vauquelin")
-    assert haiti.queries() == ["Gaspard Vauquelin Où habite-t-il"]
+    assert haiti.queries() == ["Où Gaspard Vauquelin habite-t-il"]
+
+
+def test_the_title_of_a_document_never_reaches_a_provider(haiti, web_engine):
+    engine = web_engine()
+    text = "Il dirige le projet Orion depuis 2019. Il a 52 ans."
+    engine.add_documents([{"title": "Gaspard Vauquelin", "url": "file:///cv.txt", "text": text}])
+    thread = engine.ask(LEADER).thread
+    answer = engine.ask("Quel âge a-t-il ?", thread=thread, scope="both")
+    assert (answer.followup.subject, codes(answer)) == ("Gaspard Vauquelin", ["private_subject"])
+    engine.ask("Quel est le budget du projet Orion ?", thread=thread, scope="web")
+    assert haiti.queries()
+    assert not any("vauquelin" in query.lower() for query in haiti.queries())
 
 
 def test_a_subject_from_the_web_may_go_back_to_it(haiti, web_engine):
@@ -219,7 +237,7 @@ def test_a_second_reading_is_searched_when_the_first_finds_nothing(haiti, web_en
         found if "Haïti" in asked.fields["q"] else {"results": []}
     )
     answer = engine.ask("Quand a-t-elle proclamé son indépendance ?", thread=thread)
-    assert [query.split()[0] for query in haiti.queries()[1:]] == ["Marlène", "Haïti"]
+    assert [query.split()[1] for query in haiti.queries()[1:]] == ["Marlène", "Haïti"]
     assert (answer.followup.subject, "1804" in answer.text) == ("Haïti", True)
 
 

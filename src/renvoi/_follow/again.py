@@ -18,6 +18,7 @@ _ARTICLE = re.compile(r"\b(?:(?:le|la|les|the) |l['’])$", re.IGNORECASE)
 _WHERE = re.compile(r"\b(?:en|aux?|à(?: la)?|dans(?: le| la| les)?|in|at) $", re.IGNORECASE)
 _PLACES = ("country", "town", "place")
 _ALIKE = 2
+_LONGEST_QUALIFIER = 3
 
 
 def why_so(request: Request, pointer: Pointer, topic: Topic) -> str | None:
@@ -39,6 +40,8 @@ def completed(request: Request, topic: Topic) -> tuple[Mention, str] | None:
         adds = request.key(start) in lex.PREPOSITIONS and all(
             map(request.in_question_phrase, content)
         )
+        if _only_qualifies(request, start):
+            return last.focus, _added(last.query, own)
         if "so" in request.keys or (content and not (adds and content[-1] == len(request) - 1)):
             return None
         return last.focus, _asked_again(own.rstrip(" ?!."), last.query)
@@ -48,8 +51,22 @@ def completed(request: Request, topic: Topic) -> tuple[Mention, str] | None:
         return None
     is_time = any(lex.among(key, lex.TIME_NOUNS) for key in request.keys)
     if is_time or request.key(start) in lex.PREPOSITIONS | {"si", "if"}:
-        return last.focus, f"{last.query.rstrip(' ?!.')} {own[:1].lower()}{own[1:]}"
+        return last.focus, _added(last.query, own)
     return None
+
+
+def _only_qualifies(request: Request, start: int) -> bool:
+    """« Vraiment ? », « Même en hiver ? »: a few words, with no verb and nothing to ask for."""
+    rest = range(start, len(request))
+    if not 0 < len(rest) <= _LONGEST_QUALIFIER or request.key(start) in lex.DETERMINERS:
+        return False
+    asking = not (_ASKING - lex.PREPOSITIONS).isdisjoint(request.keys)
+    nouns = any(lex.among(key, lex.RELATIONAL_NOUNS) for key in request.keys)
+    return not (asking or nouns or any(map(request.is_verb, rest)))
+
+
+def _added(query: str, words: str) -> str:
+    return f"{query.rstrip(' ?!.')} {words[:1].lower()}{words[1:]}"
 
 
 def _swap_figure(own: str, topic: Topic) -> tuple[Mention, str] | None:

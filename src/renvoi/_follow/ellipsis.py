@@ -130,9 +130,11 @@ def reliance(request: Request, heard: set[str]) -> Reliance:
         return "related" if heard else "none"
     if _GENERAL.search(line) or len(found) > _MOST_PHRASES:
         return "related" if heard else "none"
-    if _COMPARES.search(line) or (found and all(_depends(request, one, heard) for one in found)):
+    tied = [one for one in found if _depends(request, one, heard)]
+    aside = all(one.setting and one.article for one in found if one not in tied)
+    if _COMPARES.search(line) or (tied and aside):
         return "likely"
-    if any(_is_new(request, one) for one in found):
+    if any(_is_new(request, one) or _is_whole(request, one) for one in found):
         return "related" if heard else "none"
     return "possible"
 
@@ -142,6 +144,14 @@ def _is_new(request: Request, mention: Mention) -> bool:
     opener = request.key(mention.start - 1)
     indefinite = opener in _INDEFINITE or (opener, request.lang) == ("a", "en")
     return indefinite and not _WANTS.search(request.line(0, mention.start))
+
+
+def _is_whole(request: Request, mention: Mention) -> bool:
+    """Whether a phrase says plainly what is asked about: « le point de fusion du plomb »."""
+    before = mention.start - 1 - (request.key(mention.start - 1) in ("la", "l", "the"))
+    completes = request.key(before) in lex.OF and request.is_content(before - 1)
+    is_a_work = request.key(before - 1) in ("qui", "who") and not mention.article
+    return len(mention.keys) > 2 or is_a_work or (completes and not mention.asked)
 
 
 def _depends(request: Request, mention: Mention, heard: set[str]) -> bool:

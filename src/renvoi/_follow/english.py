@@ -76,6 +76,8 @@ def _demonstrative(request: Request, index: int) -> Pointer | None:
     key, before, after = request.key(index), request.key(index - 1), request.key(index + 1)
     if lex.among(after, lex.TIME_NOUNS) and key in ("this", "these"):
         return None
+    if request.is_name(index + 1) and not request.ends_clause(index):
+        return None
     if after in ("who", "that", "which") or ":" in request.text[request.at(index).end :]:
         return None
     if key == "that" and not request.ends_clause(index):

@@ -3,12 +3,17 @@
 import re
 from dataclasses import dataclass
 
-from .._text.spelling import wordset
+from .._text.language import Lang
+from .._text.spelling import shorten, wordset
 from .._text.terms import stem
 from . import lexicon as lex
+from .dictation import without_fillers
 from .request import Request
 from .topic import Thread, Topic
 from .traits import sort_of
+
+# Of a longer request, only the start and the end are read.
+LONGEST_READ = 600
 
 _INTERJECTIONS = wordset("""
     ah oh ok okay oui non merci beaucoup bien tres super genial parfait interessant d accord attends
@@ -54,11 +59,19 @@ _LONGEST_LEAD = 12
 
 @dataclass(frozen=True)
 class Return:
-    """A request that goes back to `topic`, in these `words`, to ask the `rest`."""
+    """A request that goes back to `topic`, in `words` that describe it by `nouns`."""
 
     topic: Topic
     words: str
+    nouns: list[str]
     rest: Request
+
+
+def parse(text: str, lang: Lang) -> Request:
+    half = LONGEST_READ // 2
+    if len(text) > LONGEST_READ:
+        text = f"{shorten(text, half)} {text[-half:].partition(' ')[2]}"
+    return Request(without_fillers(text), lang)
 
 
 def without_reactions(request: Request) -> Request:
@@ -94,7 +107,9 @@ def going_back(request: Request, thread: Thread) -> Return | None:
     end = end or len(request)
     if earlier and floor > end:
         earlier = None
-    named = _spoken_of(request, range(start, end), thread)
+    nouns = [request.key(n) for n in range(start, end) if request.is_content(n)]
+    nouns = [noun for noun in nouns if not lex.among(noun, lex.VAGUE)]
+    named = _spoken_of(nouns, thread, request.lang)
     if earlier and earlier["first"]:
         named = min(thread, key=lambda topic: topic.number)
     elif not named and (earlier or explicit):
@@ -104,7 +119,7 @@ def going_back(request: Request, thread: Thread) -> Return | None:
         named = thread[-2:][0]
     elif not explicit and not earlier:
         return None
-    return Return(named, request.written(0, end), _rest(request, end)) if named else None
+    return Return(named, request.written(0, end), nouns, _rest(request, end)) if named else None
 
 
 def _rest(request: Request, start: int) -> Request:
@@ -117,6 +132,10 @@ def _is_reaction(request: Request, start: int, end: int) -> bool:
     if first == end:
         return True
     asks = "?" in request.text[request.at(start).start : request.at(end).start]
+    content = (request.key(n) for n in range(first, end) if request.is_content(n))
+    is_empty = all(lex.among(key, lex.VAGUE) for key in content)
+    if is_empty and not asks and request.text[request.at(end - 1).end] in ".!":
+        return True
     names = any(
         request.is_name(n) or request.key(n) in lex.QUESTION_WORDS for n in range(first, end)
     )
@@ -132,18 +151,16 @@ def _resumes(request: Request, index: int, floor: int) -> bool:
     return request.at(index).after_pause or unmarked
 
 
-def _spoken_of(request: Request, span: range, thread: Thread) -> Topic | None:
+def _spoken_of(nouns: list[str], thread: Thread, lang: Lang) -> Topic | None:
     """The topic that these words describe best. Of two alike, it is not the present one."""
-    nouns = [request.key(n) for n in span if request.is_content(n)]
-    nouns = [noun for noun in nouns if not lex.among(noun, lex.VAGUE)]
 
     def likeness(topic: Topic) -> float:
         subject = topic.subject
-        asked = {stem(key, request.lang) for turn in topic.turns for key in turn.request.keys}
-        said = {stem(key, request.lang) for turn in topic.turns for key in turn.told.said.keys}
+        asked = {stem(key, lang) for turn in topic.turns for key in turn.request.keys}
+        said = {stem(key, lang) for turn in topic.turns for key in turn.told.said.keys}
         score = 0.0
         for noun in nouns:
-            root, sort = stem(noun, request.lang), sort_of(noun)
+            root, sort = stem(noun, lang), sort_of(noun)
             own = noun in subject.keys or subject.goes_by(noun)
             alike = sort != "thing" and subject.traits.sort in (
                 sort,

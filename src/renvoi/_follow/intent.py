@@ -90,8 +90,10 @@ def intent_of(request: Request) -> Intent:
     if _OVERVIEW.fullmatch(line):
         return "overview"
     for intent, pattern in _REWORK.items():
+        if not pattern.search(line):
+            continue
         left = Request(pattern.sub("", line), request.lang)
         own = (key for n, key in enumerate(left.keys) if left.is_content(n) or key in _ASKS_A_FACT)
-        if pattern.search(line) and _ABOUT_THE_ANSWER.issuperset(own):
+        if _ABOUT_THE_ANSWER.issuperset(own):
             return intent
     return "search"

@@ -26,7 +26,7 @@ THIRD_PERSONS = wordset("il ils elle elles")
 CLITICS = wordset("ne n se s me m te t le la les l y en lui leur")
 CLAUSE_OPENERS = wordset("""
     et mais puis si quand lorsque lorsqu que qu parce car comment pourquoi avant apres sans pour
-    and but or so if when while because once after before unless how why without that
+    and but or so if when while because since once after before unless how why without that
 """)
 
 TIME_NOUNS = wordset("""
@@ -157,7 +157,8 @@ _CHATTER = wordset("""
     curieux dit entendu interessant interesse mentionne parlais parlait parle pense question sujet
     aspect curious discuss expand heard idea interested interesting kind learn let like lot mention
     mentioned ok okay said something anything someone sort sound specific specifically talk think
-    thinking remember remind unfortunately wish thought topic wonder wondering
+    consider considered saw seen thinking remember remind unfortunately wish thought topic wonder
+    wondering
 """)
 NUMERALS = wordset("""
     deux trois quatre cinq six sept huit dix douze quinze vingt trente cent mille million milliard

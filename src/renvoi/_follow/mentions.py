@@ -88,12 +88,6 @@ def series(request: Request, found: Sequence[Mention]) -> list[Mention]:
     return []
 
 
-def new_names(answer: str, question: Request) -> list[Mention]:
-    from .told import new_names
-
-    return new_names(answer, question)
-
-
 def _is_name(request: Request, index: int) -> bool:
     """With no capital to tell, a French noun that nothing introduces is taken for a name."""
     if not request.dictated or request.lang == "en" or request.is_name(index):
@@ -138,7 +132,9 @@ def _name(request: Request, start: int) -> Mention:
         if _extends(request, end) and not request.at(end).after_pause:
             kind = request.key(end)
             traits = of_noun(request, before, end)
-            is_whole = request.key(before) == "the" or request.at(start).opens_sentence
+            is_whole = request.key(before) == "the" or (
+                end == start + 1 and request.key(before) not in lex.MODALS
+            )
             end += is_whole and not lex.among(kind, lex.KIND_NOUNS)
     # A name may need its noun: « le pass Culture », « les Filles du roi ».
     elif kind and request.is_specific(before) and request.key(before - 1) in lex.DETERMINERS:

@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from .._text.spelling import wordset
+from .._text.terms import stem
 from . import lexicon as lex
 from .antecedents import Pointer
 from .mentions import Mention, literal, mentions
 from .request import Request
+from .theme import echoes
 from .topic import Thread, Topic, Turn
 from .traits import Gender, Sort, gender_of, sort_of
 
@@ -23,20 +25,28 @@ _IN_TITLE = 2.0
 _IN_ANSWER = 1.0
 _PARENT = 3.0
 _EARLIER_SUBJECT = 0.5
+# Long answers show where a thread is going, by what they repeat and what they leave out.
+_ECHO = 0.7
+_MOST_ECHO = 2.5
+_DROPPED = 1.5
+_HOMEWARD = 0.7
 _FADING = 0.75
 _TURNS_HEARD = 4
 _TOPICS_HEARD = 5
+_MOST_COMPARED = 3
 
 _DISAGREES = 4.0
 _GOES_BY_THAT_NOUN = 5.0
 _NEARLY_THAT_NOUN = 1.5
 _NAMED_LAST = 4.0
 
-# An "agent" is what « il » stands for: someone rather than something.
-Wanted = Sort | Literal["agent"]
+# An "agent" is what « il » stands for: someone rather than something. An "owner" has a price or
+# a height, so is the opposite.
+Wanted = Sort | Literal["agent", "owner"]
 _FITS: dict[Wanted, dict[Sort, float]] = {
     "person": {"person": 3, "someone": 2.5, "": 0.5, "group": -1},
     "agent": {"person": 1, "someone": 1},
+    "owner": {"person": -1.2},
     "group": {"group": 3, "": 1.5, "someone": 0, "thing": -1},
     "country": {"country": 5, "place": 1.5, "": 0},
     "town": {"town": 3.5, "place": 2.5, "": 1, "someone": -1},
@@ -63,9 +73,17 @@ class Candidate:
     turn: Turn
     score: float = 0.0
 
+    def raised(self, by: float) -> "Candidate":
+        return Candidate(self.mention, self.topic, self.turn, self.score + by)
+
     @property
     def is_subject(self) -> bool:
         return self.mention.keys == self.topic.subject.keys
+
+    @property
+    def needs_its_topic(self) -> bool:
+        """A common noun means little away from where it came up: « l'indemnité »."""
+        return not self.mention.is_name and self.mention.keys.isdisjoint(self.topic.subject.keys)
 
 
 @dataclass(frozen=True)
@@ -79,7 +97,7 @@ class _Want:
     noun: str = ""
 
 
-def subject_candidate(topic: Topic) -> Candidate:
+def _subject(topic: Topic) -> Candidate:
     return Candidate(topic.subject, topic, topic.origin, _SUBJECT)
 
 
@@ -92,16 +110,40 @@ def candidates(thread: Thread) -> list[Candidate]:
             mention = known.mention if known.is_subject else one.mention
             turn = known.turn if known.is_subject else one.turn
             best[mention.keys] = Candidate(mention, known.topic, turn, one.score)
-    return list(best.values())
+    topic = thread[-1]
+    weights, last = echoes(topic), topic.last
+    expected = last.told.roots.keys() if last.told.is_long and not last.titles else None
+
+    def weighed(one: Candidate) -> Candidate:
+        roots = [stem(key, last.request.lang) for key in one.mention.keys] or [""]
+        echo = min(_MOST_ECHO, _ECHO * sum(weights.get(root, 0) for root in roots) / len(roots))
+        dropped = expected is not None and expected.isdisjoint(roots)
+        return one.raised(echo - _DROPPED * dropped)
+
+    return list(map(weighed, best.values()))
+
+
+def foremost(thread: Thread) -> list[Candidate]:
+    """What a request that points to nothing is about: the subject, unless it has been left."""
+    topic = thread[-1]
+    stayed = len(topic.turns) > 2 and topic.turns[-2].focus.keys == topic.last.focus.keys
+
+    def bias(one: Candidate) -> float:
+        if one.is_subject:
+            return _HOMEWARD * (one.topic is topic and not stayed)
+        return -_HOMEWARD * (one.mention.keys != topic.last.focus.keys)
+
+    found = (one.raised(bias(one)) for one in candidates(thread))
+    return sorted(found, key=lambda one: -one.score)
 
 
 def referents(request: Request, pointer: Pointer, thread: Thread) -> list[Candidate]:
     """What a pointer may stand for, likeliest first."""
     topic = thread[-1]
-    if item := _item(request, pointer, topic):
-        return [Candidate(item, topic, topic.last, _SUBJECT + 1), subject_candidate(topic)]
+    if item := _item(request, pointer, thread):
+        return [Candidate(item, topic, topic.last, _SUBJECT + 1), _subject(topic)]
     want = _want(request, pointer, topic)
-    found = [replace(one, score=one.score + _fit(one, want)) for one in candidates(thread)]
+    found = [one.raised(_fit(one, want)) for one in candidates(thread)]
     if pointer.kind == "latter":
         found = _nearest_first(found, want, topic.last)
     if lex.among(want.noun, lex.DOCUMENT_NOUNS) and (titles := topic.last.exchange.titles):
@@ -126,6 +168,17 @@ def short_for(request: Request, thread: Thread) -> tuple[Pointer, Candidate] | N
     return None
 
 
+def resumed(topic: Topic, nouns: list[str]) -> Topic:
+    """A topic taken up again from its start, on its subject or on the name that `nouns` recall."""
+    recalled = (
+        one.mention
+        for one in candidates((topic,))
+        if (one.is_subject or one.mention.is_name)
+        and any(noun in one.mention.keys or one.mention.goes_by(noun) for noun in nouns)
+    )
+    return replace(topic, turns=(replace(topic.origin, focus=next(recalled, topic.subject)),))
+
+
 def as_pointed_to(mention: Mention, request: Request, pointer: Pointer | None) -> Mention:
     """A pointer teaches what its referent is: « ce paquebot », « elle »."""
     if pointer is None:
@@ -143,7 +196,7 @@ def as_pointed_to(mention: Mention, request: Request, pointer: Pointer | None) -
 
 def _offered(thread: Thread) -> Iterator[Candidate]:
     *earlier, topic = thread
-    yield subject_candidate(topic)
+    yield _subject(topic)
     for named in topic.origin.named:
         yield Candidate(named, topic, topic.origin, _IN_QUESTION - 2 * named.asked)
     for age, turn in enumerate(reversed(topic.turns[-_TURNS_HEARD:])):
@@ -195,10 +248,12 @@ def _want(request: Request, pointer: Pointer, topic: Topic) -> _Want:
         sort = "person" if word not in ("it", "its", "le", "la", "l", "les") else "thing"
     elif word in _LOOSE_PLURALS or (pointer.kind == "subject" and request.lang == "fr"):
         sort = "agent"
+    elif pointer.kind == "possessive" and lex.among(_noun(request, pointer), lex.RELATIONAL_NOUNS):
+        sort = "thing" if word == "its" else "owner"
     elif word in ("elle", "elles") or (pointer.kind == "possessive" and word != "its"):
         sort = ""
     # « Sa » agrees with what is owned.
-    return _Want(sort, "" if word == "sa" else gender, plural, word in _LOOSE_PLURALS)
+    return _Want(sort, "" if word == "sa" else gender, plural, word in _LOOSE_PLURALS | {"it"})
 
 
 def _fit(candidate: Candidate, want: _Want) -> float:
@@ -210,7 +265,7 @@ def _fit(candidate: Candidate, want: _Want) -> float:
         # After « Qu'est-ce que Debian ? », « ce projet » is not one that the answer let drop.
         in_passing = candidate.score < _IN_QUESTION + 0.5 and want.noun in _VAGUE_NOUNS
         return 2 if in_passing and candidate.topic.subject.is_name else _GOES_BY_THAT_NOUN
-    otherwise = 0 if want.sort in ("", "agent", "thing") else _MISFIT
+    otherwise = 0 if want.sort in ("", "agent", "owner", "thing") else _MISFIT
     fit = _FITS.get(want.sort, {}).get(traits.sort, otherwise)
     if lex.among(want.noun, lex.KIND_NOUNS) and mention.kinds & lex.KIND_NOUNS:
         # « Le programme », « l'outil » and « le logiciel » are said of the same things.
@@ -220,7 +275,7 @@ def _fit(candidate: Candidate, want: _Want) -> float:
     if want.gender and traits.gender and want.gender != traits.gender:
         fit -= _DISAGREES
     if want.plural is not None and want.plural != traits.plural:
-        fit -= _DISAGREES if not want.loose else 0.5 if traits.sort == "group" else 2.5
+        fit -= _DISAGREES if not want.loose else 0.5 if traits.sort == "group" else 2.2
     return fit
 
 
@@ -240,22 +295,22 @@ def _nearest_first(found: list[Candidate], want: _Want, last: Turn) -> list[Cand
         ),
         default=None,
     )
-    return [replace(one, score=one.score + _NAMED_LAST * (one is nearest)) for one in found]
+    return [one.raised(_NAMED_LAST * (one is nearest)) for one in found]
 
 
-def _item(request: Request, pointer: Pointer, topic: Topic) -> Mention | None:
+def _item(request: Request, pointer: Pointer, thread: Thread) -> Mention | None:
     """« Le deuxième » of the last list, or « les deux »."""
     place = lex.ORDINALS.get(request.key(pointer.start + 1))
     if pointer.kind == "pair":
-        return pair(topic)
+        return pair(thread)
     if pointer.kind != "latter" or place is None or request.key(pointer.start) not in lex.DEFINITE:
         return None
+    topic = thread[-1]
     items = topic.items() or [one for one, _ in topic.last.told.named if one.is_name]
     return items[place] if -len(items) <= place < len(items) else None
 
 
-def pair(topic: Topic) -> Mention | None:
-    """The things that were compared or listed, as one subject."""
-    if not (items := topic.items()):
-        return None
-    return literal(", ".join(one.text for one in items[:3]))
+def pair(thread: Thread) -> Mention | None:
+    """The things that were listed, or else the last two subjects, as one."""
+    items = thread[-1].items()[:_MOST_COMPARED] or [topic.subject for topic in thread[-2:]]
+    return literal(", ".join(one.text for one in items)) if len(items) > 1 else None

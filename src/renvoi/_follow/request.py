@@ -1,8 +1,8 @@
 """A request as a row of tokens, with the little grammar that can be read without a parser."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from .._text.language import ANY_FUNCTION_WORD, Lang, detect, is_content
 from .._text.spelling import fold, words, wordset
@@ -20,6 +20,8 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r"«[^«»]*»|“[^“”]*”|\"[^\"]*\"|`[^`]*`")
+_STOPS = frozenset(":.?!\n")
+_PAUSES = _STOPS | {",", ";"}
 _IDENTIFIER = re.compile(r"[^\W\d].*\d|\w[./_]\w*[^\W\d]|^[/._]|[a-z][A-Z]|[+#)]$")
 
 _VERB_ENDING = re.compile(
@@ -59,8 +61,7 @@ _ADVERBIAL = wordset("que qu quoi ou quand comment combien")
 _TENSE = re.compile(r"\w{3}(?:(?<!tr)(?<!souh)(?<!f)ait|aient|erent|eront|issent)$")
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     text: str = ""
     key: str = ""
     start: int = 0
@@ -74,33 +75,29 @@ class Token:
 _NO_TOKEN = Token()
 
 
+def _tokens(text: str) -> list[Token]:
+    quoted = {n for found in _QUOTED.finditer(text) for n in range(*found.span())}
+    tokens: list[Token] = []
+    for found in _TOKEN.finditer(text):
+        start, end = found.span()
+        gap = text[tokens[-1].end : start] if tokens else "."
+        marks = not _PAUSES.isdisjoint(gap), not _STOPS.isdisjoint(gap), start in quoted
+        tokens.append(Token(found[0], fold(found[0]), start, end, gap in ("-", "‑"), *marks))
+    return tokens
+
+
 class Request:
     def __init__(self, text: str, lang: Lang | None = None, *, spoken: bool = True) -> None:
         """Unless it may have been `spoken`, a text with no capital has no name."""
         self.text = text
         self.lang: Lang = detect(text) or lang or "fr"
         self._shouted = text.isupper()
-        quoted = {n for found in _QUOTED.finditer(text) for n in range(*found.span())}
-        self.tokens: list[Token] = []
-        for found in _TOKEN.finditer(text):
-            gap = text[self.tokens[-1].end : found.start()] if self.tokens else "."
-            self.tokens.append(
-                Token(
-                    text=found[0],
-                    key=fold(found[0]),
-                    start=found.start(),
-                    end=found.end(),
-                    hyphened=gap in ("-", "‑"),
-                    after_pause=bool(re.search(r"[,;:.?!\n]", gap)),
-                    opens_sentence=bool(re.search(r"[:.?!\n]", gap)),
-                    quoted=found.start() in quoted,
-                )
-            )
+        self.tokens = _tokens(text)
         self.keys = [token.key for token in self.tokens]
         self.dictated = spoken and is_dictated(text)
         if self.dictated:
             for index in lost_hyphens([one.text for one in self.tokens], self.keys, self.lang):
-                self.tokens[index] = replace(self.tokens[index], hyphened=True)
+                self.tokens[index] = self.tokens[index]._replace(hyphened=True)
         places = range(len(self.tokens))
         self._names = frozenset(filter(self._is_name, places))
         self._content = self._names | {n for n in places if is_content(self.keys[n], self.lang)}
@@ -137,7 +134,8 @@ class Request:
 
     def _is_name(self, index: int) -> bool:
         token = self.at(index)
-        if token.quoted or _IDENTIFIER.search(token.text):
+        is_plain = token.text.isalpha() and token.text.islower()
+        if token.quoted or (not is_plain and _IDENTIFIER.search(token.text)):
             return True
         if self.dictated:
             return is_country(token.key)
@@ -173,7 +171,11 @@ class Request:
     def telling(self) -> list[str]:
         """The folded words that could name a subject."""
         specific = (key for n, key in enumerate(self.keys) if self.is_specific(n))
-        return [word for word in words(" ".join(specific)) if len(word) > 1]
+        return [
+            word
+            for word in words(" ".join(specific))
+            if len(word) > 1 and is_content(word, self.lang)
+        ]
 
     def is_infinitive(self, index: int) -> bool:
         key = self.key(index)

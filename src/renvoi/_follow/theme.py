@@ -10,59 +10,61 @@ from .request import Request
 from .topic import Topic, Turn
 
 _MOST_HINTS = 6
-_TURNS_HEARD = 8
+_TURNS_HEARD = 6
 _TURNS_TAKEN_UP = 3
-_FADING = 0.8
+_FADING = 0.75
 _IN_SUBJECT = 1.5
 _IN_QUESTION = 1.0
 _IN_ANSWER = 0.45
 _MOST_REPEATS = 3
-_FAINTEST = 1.4
+_FAINTEST = 1.3
+
+
+def echoes(topic: Topic) -> dict[str, float]:
+    """How much the last answers dwelt on each word, by its stem."""
+    weights: dict[str, float] = defaultdict(float)
+    for fade, turn in _recent(topic):
+        for root, said in turn.told.roots.items():
+            weights[root] += fade * _IN_ANSWER * min(len(said), _MOST_REPEATS)
+    return weights
 
 
 def hints(topic: Topic, query: Request) -> tuple[str, ...]:
     """The weightiest words of a topic, and of those that led to it, that a query lacks."""
-    lang = query.lang
-    weights: dict[str, float] = defaultdict(float)
-    spelling: dict[str, str] = {}
-    for word, weight in _weighed(topic):
-        weights[stem(word, lang)] += weight
-        spelling.setdefault(stem(word, lang), word)
-    asked = {stem(word, lang) for word in words(query.text)}
+    weights, spelling = echoes(topic), {}
+    for word, weight in _asked(topic):
+        root = stem(word, query.lang)
+        weights[root] += weight
+        spelling[root] = word
+    for _, turn in _recent(topic):
+        spelling |= {root: said[0] for root, said in turn.told.roots.items()}
+    known = {stem(word, query.lang) for word in words(query.text)}
     best = sorted(weights, key=lambda root: -weights[root])[:_MOST_HINTS]
-    return tuple(spelling[r] for r in best if weights[r] >= _FAINTEST and r not in asked)
+    return tuple(spelling[r] for r in best if weights[r] >= _FAINTEST and r not in known)
 
 
 def taken_up(request: Request, topic: Topic) -> set[str]:
     """The telling words of a request that the last turns had used."""
-    heard = {
-        stem(word, request.lang)
-        for turn in islice(_turns(topic), _TURNS_TAKEN_UP)
-        for word in (*topic.subject.keys, *turn.request.telling, *turn.told.said.telling)
-    }
+    heard = {stem(word, request.lang) for word in topic.subject.keys}
+    for _, turn in islice(_recent(topic), _TURNS_TAKEN_UP):
+        heard |= {*turn.told.roots, *(stem(word, request.lang) for word in turn.request.telling)}
     return {word for word in request.telling if stem(word, request.lang) in heard}
 
 
-def _weighed(topic: Topic) -> Iterator[tuple[str, float]]:
-    origin = topic.origin
-    nouns = {key for one in origin.named if not one.asked for key in one.keys}
-    for word in dict.fromkeys(origin.request.telling):
-        yield (
-            word,
-            _IN_SUBJECT * (word in topic.subject.keys) + 0.5 * _IN_QUESTION * (word in nouns),
-        )
-    for age, turn in enumerate(islice(_turns(topic), _TURNS_HEARD)):
-        fade, said = _FADING**age, turn.told.said.telling
-        named = sorted({key for one in (*turn.named, *turn.titles) for key in one.keys})
-        titled = {key for one in turn.titles for key in one.keys}
-        for word in named:
-            if word in turn.request.telling or (word in titled and len(word) > 2):
-                yield word, fade * _IN_QUESTION
-        for word in dict.fromkeys(said):
-            yield word, fade * _IN_ANSWER * min(said.count(word), _MOST_REPEATS)
+def _asked(topic: Topic) -> Iterator[tuple[str, float]]:
+    """The nouns of its questions and of the titles that were cited, with their weights."""
+    for word in topic.origin.nouns:
+        yield word, _IN_SUBJECT if word in topic.subject.keys else _IN_QUESTION / 2
+    for fade, turn in _recent(topic):
+        titled = (word for title in turn.titles for word in Request(title.text).telling)
+        yield from ((word, fade * _IN_QUESTION) for word in (*turn.nouns, *titled))
 
 
-def _turns(topic: Topic | None) -> Iterator[Turn]:
-    while topic:
-        yield from reversed(topic.turns)
-        topic = topic.parent
+def _recent(topic: Topic) -> Iterator[tuple[float, Turn]]:
+    """The last turns, latest first, each with how much is left of it."""
+    turns: list[Turn] = []
+    current: Topic | None = topic
+    while current and len(turns) < _TURNS_HEARD:
+        turns += reversed(current.turns[-_TURNS_HEARD:])
+        current = current.parent
+    return ((_FADING**age, turn) for age, turn in enumerate(turns[:_TURNS_HEARD]))

@@ -8,12 +8,14 @@ from functools import lru_cache
 from .._text.language import Lang
 from .._text.markers import strip_markers
 from .._text.spelling import shorten
+from .._text.terms import stem
 from . import lexicon as lex
 from .mentions import Mention, literal, mentions, series
 from .request import Request
 from .traits import Sort, sort_of
 
 _ANSWER_READ = 900
+_LONG_ANSWER = 250
 _ITEM = re.compile(r"(?:^[ \t]*[-*•]|(?<!\S)\d[.)])[ \t]+[*_]*(\w(?:[^\n:,;.(*]|\.\w)*)", re.M)
 _LONGEST_ITEM = 60
 _LIKE: dict[Sort, tuple[Sort, ...]] = {
@@ -28,11 +30,20 @@ _LIKE: dict[Sort, tuple[Sort, ...]] = {
 
 @dataclass(frozen=True)
 class Told:
-    """`named` holds each thing once, with how often it comes. `items` are those of a list."""
+    """`named` holds each thing once, with how often it comes. `items` are those of a list.
+
+    `roots` gives the telling words, as often as they come, by their stem.
+    """
 
     said: Request
     named: list[tuple[Mention, int]]
     items: list[Mention]
+    roots: dict[str, list[str]]
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it says enough to be expected to name what it is about."""
+        return len(self.said.text) > _LONG_ANSWER
 
 
 @lru_cache(maxsize=256)
@@ -46,7 +57,10 @@ def told(answer: str, lang: Lang) -> Told:
         firsts.setdefault(mention.keys, mention)
     listed = [literal(shorten(item.strip(), _LONGEST_ITEM)) for item in _ITEM.findall(text)]
     items = listed if len(listed) > 1 else series(said, found)
-    return Told(said, [(one, counts[keys]) for keys, one in firsts.items()], items)
+    roots: dict[str, list[str]] = {}
+    for word in said.telling:
+        roots.setdefault(stem(word, lang), []).append(word)
+    return Told(said, [(one, counts[keys]) for keys, one in firsts.items()], items, roots)
 
 
 def new_names(answer: str, question: Request) -> list[Mention]:

@@ -49,6 +49,11 @@ class Turn:
     def named(self) -> list[Mention]:
         return mentions(self.request)
 
+    @cached_property
+    def nouns(self) -> list[str]:
+        inside = {key for one in self.named if not one.asked for key in one.keys}
+        return [word for word in dict.fromkeys(self.request.telling) if word in inside]
+
     @property
     def told(self) -> Told:
         return told(self.exchange.answer, self.request.lang)
@@ -68,7 +73,7 @@ class Turn:
         return sought(self.request, self.exchange.answer, self.titles)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Topic:
     """A chain of turns on one subject, the `number`th of its thread.
 

@@ -21,6 +21,7 @@ _PLURALS = wordset("les des aux ces mes ses nos vos leurs these those")
 _FEMININE_NOUN = re.compile(r"(?:ion|ite|[ae]nce|ure|ie|ette|[ae]lle|ade|ee|ise|esse|ine|ere)s?$")
 _MASCULINE_NOUN = re.compile(r"(?:ment|age|isme|[ty]eur|eau|ier|et|at|if|oir|al|in|ard|ot)s?$")
 _FEMININE_NAME = re.compile(r"(?:a|ie|ine|[ae]nne|ette|elle|[lg]ene|ise|ire|ane)$")
+_TRADE = re.compile(r"\w{3}(?:eur|euse|trice|iste|ien|ienne|logue|graphe)$")
 _SORTS: dict[Sort, frozenset[str]] = {
     "country": lex.COUNTRY_NOUNS,
     "town": lex.TOWN_NOUNS,
@@ -67,7 +68,7 @@ def of_name(request: Request, start: int, end: int, kind: str) -> Traits:
     if is_country(request.line(start, end)):
         sort = "country"
     elif kind:
-        sort = sort_of(kind)
+        sort = "person" if end - start > 1 and _TRADE.search(kind) else sort_of(kind)
     elif before == "chez":
         sort = "group"
     elif before in _BEFORE_A_PLACE and (before, request.lang) != ("a", "en"):

@@ -7,7 +7,7 @@ from .._text.spelling import words, wordset
 from .._types import Answer
 
 # What the rewriting of a follow-up adds by itself.
-_JOINTS = wordset("le la les l d de du des au aux the in s")
+_JOINTS = wordset("le la les l d de du des a au aux que qu the in s")
 
 
 def public_words(conversation: Conversation, has_library: bool) -> set[str]:
@@ -29,5 +29,6 @@ def _from_the_web(answers: Iterable[Answer]) -> Iterator[str]:
                 # A model may repeat, in an answer from the web, what it read in an earlier turn.
                 said &= set(words(" ".join(source.text for source in answer.sources)))
             yield from said
+            yield from words(" ".join(source.title for source in answer.sources))
             # This has been sent already, and holds any subject that the user gave by hand.
             yield from words(answer.followup.query if answer.followup else "")
