@@ -55,7 +55,8 @@ class Access:
         self._requests[owner] += 1
         count, limit = self._requests[owner], self._rate * limits.RATE_WITH_READS
         if count <= limit and request.method != "GET":
-            key, limit = f"{owner} {minute}", self._rate
+            # Each counter is used again an hour later, so they do not pile up.
+            key, limit = f"{owner} {minute % 60}", self._rate
             count = await run_in_threadpool(self._records.count, "rates", key, 2 * _MINUTE_S)
         if count > limit:
             raise RequestError("rate_limited", limit=limit, seconds=_MINUTE_S - second)
