@@ -58,6 +58,12 @@ def test_clean_text_is_stable_and_cannot_drive_a_terminal(text):
     assert {c for c in cleaned if unicodedata.category(c) == "Cc"} <= {"\n", "\t"}
 
 
+@pytest.mark.parametrize("marks", ["\u0301\u0316", "\u20d0\u05b0"])
+def test_a_pile_of_marks_is_thinned_and_a_row_of_signs_is_not(marks):
+    assert len(clean("a" + marks * 30_000)) <= 31
+    assert clean("e\u0301" + "─" * 80) == "é" + "─" * 80
+
+
 def test_the_language_is_told_without_accents():
     assert detect("ou est la cle") == "fr"
     assert detect("Where is the café?") == "en"

@@ -52,7 +52,7 @@ class Link:
             if "event-stream" in reply.headers.get("content-type", ""):
                 lines = (event.data async for event in httpx2.EventSource(reply))
             else:
-                lines = (line.removeprefix("data:") async for line in reply.aiter_lines())
+                lines = (line.removeprefix("data:") async for line in _lines(reply))
             async for line in lines:
                 if line.strip() == "[DONE]":
                     return
@@ -89,6 +89,18 @@ class Link:
         if found.get("error") or found.get("object") == "error":
             raise fault_of(200, text, self.config.key, self.config.url)
         return found
+
+
+async def _lines(reply: httpx2.Response) -> AsyncIterator[str]:
+    """`aiter_lines` would also cut at U+0085 and U+2028, which JSON may hold as they are."""
+    rest = ""
+    async for chunk in reply.aiter_text():
+        *whole, rest = (rest + chunk).split("\n")
+        for line in whole:
+            yield line
+        if len(rest) > _LARGEST_MESSAGE:
+            break
+    yield rest
 
 
 async def _whole(reply: httpx2.Response) -> str:

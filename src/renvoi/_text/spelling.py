@@ -14,15 +14,29 @@ _INVISIBLE = re.compile(
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[mK]")
 _LINE_END = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _TYPESET_LIGATURE = re.compile("[\ufb00-\ufb06]")
+# Most texts have nothing that the four patterns above would change.
+_SUSPECT = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+    "\ufb00-\ufb06\ufeff\ufffe\uffff]"
+)
+# Composing takes a time that grows as the square of the marks on one letter, in any script.
+_PILED = re.compile(r"([^\w\x00-\u02ff]{30})([^\w\x00-\u02ff]+)")
 
 WORD = re.compile(r"[^\W_]+(?:\+\+|#(?!\w))?")
 
 
 def clean(text: str) -> str:
     """Compose accents, unify line ends and drop what is invisible or drives a terminal."""
-    text = _INVISIBLE.sub("", _LINE_END.sub("\n", _COLOUR.sub("", text)))
-    text = _TYPESET_LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    return unicodedata.normalize("NFC", text)
+    if _SUSPECT.search(text):
+        text = _INVISIBLE.sub("", _LINE_END.sub("\n", _COLOUR.sub("", text)))
+        text = _TYPESET_LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return unicodedata.normalize("NFC", _PILED.sub(_thinned, text))
+
+
+def _thinned(pile: re.Match[str]) -> str:
+    return pile[1] + "".join(sign for sign in pile[2] if unicodedata.category(sign) != "Mn")
 
 
 def one_line(text: str) -> str:
