@@ -6,11 +6,12 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+import numpy as np
 import pytest
 from huggingface_hub import hf_hub_download
 
 from renvoi import Engine
-from renvoi._models.catalogue import CHECKER, RERANKER
+from renvoi._models.catalogue import CHECKER, EMBEDDER, RERANKER
 from renvoi._settings import load_settings
 
 # The publisher's weights in float32, through transformers' AutoModelForSequenceClassification.
@@ -22,6 +23,8 @@ REFERENCE = {
     ("Who keeps the lighthouse?", "Whisk the eggs, then fold in the flour. " * 20): -10.50,
     ("a quoi sert ~/.bashrc", "Le fichier ~/.bashrc règle le shell : alias, $PS1… ☃ 𓀀"): 1.75,
 }
+# Likewise through AutoModel: the cosine of each of those pairs.
+COSINES = [0.803, 0.752, 0.699, 0.743, 0.504, 0.828]
 # Likewise: the probabilities of entailment and of contradiction.
 TOWER = "La tour Eiffel a été inaugurée en 1889. Elle mesure 330 m. "
 JUDGEMENTS = {
@@ -52,6 +55,27 @@ def test_the_quantised_model_scores_like_the_original():
     reranker = RERANKER.load(load_settings(), "en")
     scores = {(query, text): reranker.score(query, [text])[0] for query, text in REFERENCE}
     assert scores == pytest.approx(REFERENCE, abs=0.6)
+
+
+def test_the_quantised_embedder_agrees_with_the_original():
+    embedder = EMBEDDER.load(load_settings(), "en")
+    vectors = embedder.embed([text for pair in REFERENCE for text in pair])
+    rows = np.array([np.frombuffer(vector, np.int8) for vector in vectors], dtype=float)
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+    assert list((rows[::2] * rows[1::2]).sum(axis=1)) == pytest.approx(COSINES, abs=0.02)
+
+
+def test_a_score_does_not_depend_on_the_other_texts():
+    reranker, texts = RERANKER.load(load_settings(), "en"), [text for _, text in REFERENCE]
+    assert reranker.score(QUESTION, texts) == [reranker.score(QUESTION, [t])[0] for t in texts]
+
+
+def test_help_loads_no_inference_runtime():
+    command = [sys.executable, "-X", "importtime", "-m", "renvoi", "--help"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "argparse" in loaded
+    assert not loaded & {"onnxruntime", "numpy", "sentencepiece", "tokenizers", "ctranslate2"}
 
 
 def test_the_quantised_checker_judges_like_the_original():
@@ -105,6 +129,10 @@ def test_a_named_folder_is_converted_once_and_again_if_damaged(lighthouse, tmp_p
     for process in [start_asking(QUESTION, lighthouse) for _ in range(2)]:
         assert answer_of(process)["notices"] == []
     [converted] = (tmp_path / "cache").rglob("*.onnx")
-    converted.write_bytes(b"half a model")
+    tensors = converted.with_name("tensors.bin")
+    whole = tensors.stat()
+    assert whole.st_mode == converted.stat().st_mode
+    os.truncate(tensors, whole.st_size // 2)
     with Engine() as engine:
         assert engine.ask(QUESTION).notices == []
+    assert tensors.stat().st_size == whole.st_size

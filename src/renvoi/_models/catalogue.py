@@ -1,8 +1,11 @@
 """The models that Renvoi uses. Their libraries are slow to load, so are imported late."""
 
+import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .._settings import Settings
 from .._text.language import Wording
 from .weights import Weights
 
@@ -61,3 +64,16 @@ CHECKER = Weights(
     graph=".deberta",
     opens=_entailment,
 )
+
+
+def read_ahead(settings: Settings) -> None:
+    """Start on the slowest part of a first answer, the vocabulary, while Python still imports."""
+
+    def load() -> None:
+        from .pieces import shared_pieces
+
+        # A file that is missing or damaged is dealt with when the model is loaded.
+        with suppress(Exception):
+            shared_pieces(RERANKER.folder(settings) / RERANKER.vocabulary)
+
+    threading.Thread(target=load).start()

@@ -18,9 +18,9 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> list[bytes]:
         """One signed byte a dimension. Only the direction counts."""
-        return on_all_cores(self._vector, texts)
+        inputs = [[START, *self._pieces.of(text)[: _TOKENS - 2], END] for text in texts]
+        return on_all_cores(self._vector, inputs)
 
-    def _vector(self, text: str) -> bytes:
-        tokens = [START, *self._pieces.of(text)[: _TOKENS - 2], END]
+    def _vector(self, tokens: list[int]) -> bytes:
         [vector] = self._session.run({"tokens": [tokens]})
         return (vector * (127 / abs(vector).max())).round().astype("int8").tobytes()

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, external_data_helper, helper, numpy_helper
 
 FUSED = "com.microsoft"
 _ROWS_AT_ONCE = 16384
+_LARGE_TENSORS, _LARGE_BYTES = "tensors.bin", 100_000
 
 
 def quantise(rows: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
@@ -83,6 +84,9 @@ class Graph(ABC):
     def constant(self, value: NDArray[Any]) -> str:
         name = f"constant{len(self._constants)}"
         self._constants.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
+        if value.nbytes >= _LARGE_BYTES:
+            # The runtime maps such a file, so reads only the rows of the words that it meets.
+            external_data_helper.set_external_data(self._constants[-1], _LARGE_TENSORS)
         return name
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
@@ -100,4 +104,9 @@ class Graph(ABC):
             opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
             ir_version=8,
         )
+        # Saving would append to an earlier file, which another process may also have mapped.
+        tensors = target.with_name(_LARGE_TENSORS)
+        tensors.unlink(missing_ok=True)
+        # One that it made itself could not be read by the other users of a shared cache.
+        tensors.touch()
         onnx.save(model, target, format="protobuf")

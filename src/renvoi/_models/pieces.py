@@ -4,10 +4,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sentencepiece import SentencePieceProcessor
 
-from .runtime import Session
+if TYPE_CHECKING:
+    from .runtime import Session
 
 START, END = 0, 2
 _UNKNOWN = 3
@@ -27,14 +29,16 @@ class Pieces:
         return float(sum(map(self._processor.get_score, self._processor.encode(word))))
 
 
-def open_both(model: Path, vocabulary: Path) -> tuple[Session, Pieces]:
-    """Each takes about as long to load as the other."""
+def open_both(model: Path, vocabulary: Path) -> tuple["Session", Pieces]:
+    """Side by side. The vocabulary is the slower, and lets other threads run while it loads."""
+    from .runtime import Session
+
     with ThreadPoolExecutor(1) as pool:
-        pieces = pool.submit(_shared, vocabulary)
+        pieces = pool.submit(shared_pieces, vocabulary)
         return Session(model), pieces.result()
 
 
-def _shared(vocabulary: Path) -> Pieces:
+def shared_pieces(vocabulary: Path) -> Pieces:
     """The reranker and the embedder each come with a copy of the same file."""
     with _LOADING:
         return _pieces(vocabulary.read_bytes())

@@ -1,7 +1,7 @@
 """Run a converted graph on many inputs."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
@@ -13,7 +13,8 @@ import numpy as np
 import onnxruntime
 from numpy.typing import ArrayLike, NDArray
 
-_Input = TypeVar("_Input")
+from .._cores import CORES
+
 _Output = TypeVar("_Output")
 
 _MOST_THREADS = 8
@@ -35,6 +36,10 @@ class Session:
         return [output[0] for output in self._session.run(None, arrays)]
 
 
-def on_all_cores(work: Callable[[_Input], _Output], inputs: Iterable[_Input]) -> list[_Output]:
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        return list(pool.map(work, inputs))
+def on_all_cores(work: Callable[[list[int]], _Output], inputs: list[list[int]]) -> list[_Output]:
+    """The longest starts first, so that no core is left with it at the end."""
+    order = sorted(range(len(inputs)), key=lambda place: -len(inputs[place]))
+    # A pool costs little beside one input, and one that was kept would hang in a forked process.
+    with ThreadPoolExecutor(min(CORES, _MOST_THREADS)) as pool:
+        outputs = dict(zip(order, pool.map(work, [inputs[place] for place in order]), strict=True))
+    return [outputs[place] for place in range(len(inputs))]

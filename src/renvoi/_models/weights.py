@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from filelock import FileLock
-
 from .._errors import ModelError
 from .._settings import Settings
 from .._text.language import Lang, Wording
@@ -22,7 +20,7 @@ Model = TypeVar("Model", covariant=True)
 Progress = Callable[[int | None], None]
 
 _CONFIG, _WEIGHTS = "config.json", "model.safetensors"
-# Raise this when a graph changes, so that older conversions are not reused.
+# Raise this when what a graph computes changes, so that older conversions are not reused.
 _CONVERSION = 1
 
 _DOWNLOADING = Wording(
@@ -55,13 +53,13 @@ class Weights(Generic[Model]):
     def is_at_hand(self, settings: Settings) -> bool:
         """Whether it can be loaded, or fail to, with no download."""
         return self.name in settings.models or os.path.isfile(
-            self._folder(settings) / self.converted
+            self.folder(settings) / self.converted
         )
 
     def load(self, settings: Settings, lang: Lang, progress: Progress = lambda _: None) -> Model:
         # The hub client, the converter and the runtime each raise types of their own.
         try:
-            folder = self._folder(settings)
+            folder = self.folder(settings)
             paths = folder / self.converted, folder / self.vocabulary
             if paths[0].is_file():
                 try:
@@ -74,7 +72,7 @@ class Weights(Generic[Model]):
             cause = error if isinstance(error, OSError) and error.errno else type(error).__name__
             raise ModelError(f"{self.name}_unavailable", cause=cause) from error
 
-    def _folder(self, settings: Settings) -> Path:
+    def folder(self, settings: Settings) -> Path:
         origin = self.revision
         if local := settings.models.get(self.name):
             file = (local / _WEIGHTS).resolve()
@@ -82,6 +80,7 @@ class Weights(Generic[Model]):
         return settings.cache / f"{self.name}-{origin[:12]}-{_CONVERSION}"
 
     def _prepare(self, folder: Path, local: Path | None, lang: Lang, progress: Progress) -> None:
+        from filelock import FileLock
         from safetensors import safe_open
 
         folder.mkdir(parents=True, exist_ok=True)
