@@ -7,7 +7,7 @@ from store_samples import ME, embed, files_with, found, put, turn, vector_of
 
 from renvoi import Engine
 from renvoi._store import Store
-from renvoi._store.embedded import documents, purge
+from renvoi._store.embedded import documents, purge, threads
 
 
 def test_a_file_that_is_gone_leaves_no_trace_and_one_that_moved_keeps_its_answers(
@@ -31,23 +31,32 @@ def test_a_file_that_is_gone_leaves_no_trace_and_one_that_moved_keeps_its_answer
         assert engine.thread(thread)[1].question == "Combien pèse-t-il ?"
 
 
-def test_nothing_is_left_among_rows_that_were_moved_about(embedded, tmp_path):
-    """Rows of uneven sizes that come and go make SQLite leave copies in the gaps of its pages."""
-    chance, ids, threads = random.Random(3), {}, {}
+# Rows of uneven sizes that come and go make SQLite leave copies in the gaps of its pages.
+def uneven(name, chance, most):
+    return f"q{name}q " * chance.randint(5, most)
 
-    def text(name):
-        return f"q{name}q " * chance.randint(5, 120)
 
-    for round in range(8):
+def test_nothing_is_left_of_threads_among_rows_that_were_moved_about(tmp_path, monkeypatch):
+    chance = random.Random(3)
+    with closing(Store(tmp_path)) as store:
+        ids = [store.threads.append(ME, turn(uneven(n, chance, 300))).thread for n in range(500)]
+        *most, last = forgotten = chance.sample(range(500), 330)
+        with monkeypatch.context() as patch:
+            patch.setattr(threads, "purge", lambda database: None)
+            for n in most:
+                store.threads.delete(ME, ids[n])
+        store.threads.delete(ME, ids[last])
+        assert files_with(tmp_path, *(f"q{n}q" for n in forgotten)) == []
+        assert len(store.threads.all(ME, "q")) == 170
+        assert store.is_sound()
+
+
+def test_nothing_is_left_of_documents_among_rows_that_were_moved_about(embedded, tmp_path):
+    chance, ids = random.Random(3), {}
+    for _ in range(8):
         for n in chance.sample(range(60), 40):
-            texts = [text(f"doc{n}") for _ in range(3)]
+            texts = [uneven(f"doc{n}", chance, 120) for _ in range(3)]
             ids[n] = put(embedded, str(n), *texts, original=f"qdoc{n}q".encode())
-        for n in range(round * 40, round * 40 + 40):
-            threads[n] = embedded.threads.append(ME, turn(text(f"said{n}"))).thread
-        forgotten = chance.sample(sorted(threads), 12)
-        for n in forgotten:
-            embedded.threads.delete(ME, threads.pop(n))
-        assert files_with(tmp_path, *(f"qsaid{n}q" for n in forgotten)) == []
     embed(embedded)
     vector = vector_of(found(embedded, "qdoc1q")[0])
     embedded.documents.delete(ME, [ids[n] for n in ids if n % 3])
