@@ -28,11 +28,15 @@ def in_earlier_clause(request: Request, index: int) -> bool:
         for n in range(1, index + 1)
         if request.at(n).after_pause or request.key(n) in lex.CLAUSE_OPENERS or _resumes(request, n)
     ]
+    # « Pour ça » opens no clause.
+    if request.key(index - 1) in lex.PREPOSITIONS and request.key(index) in ("ca", "cela"):
+        starts = [n for n in starts if n != index - 1]
     if not starts:
         return False
     # A clause that only sets the scene offers nothing: « Sous Windows, comment l'installer ? »
     first_pause = next((n for n in starts if request.at(n).after_pause), 0)
-    scene = request.key(0) in lex.LOCATIVE and request.key(1) not in lex.QUESTION_WORDS
+    first = int(request.key(0) in ("et", "and"))
+    scene = request.key(first) in lex.LOCATIVE and request.key(first + 1) not in lex.QUESTION_WORDS
     nouns = [n for n in range(first_pause if scene else 0, starts[-1]) if _heads_noun(request, n)]
     # Nor does a place, unless a place is wanted: « Que mettre dans fstab pour les activer ? »
     if request.key(index) in ("le", "la", "les", "l", "it", "them"):

@@ -1,48 +1,29 @@
 """Requests that lean on the thread with no word to point: « Pourquoi ? », « Et en 2010 ? »."""
 
 import re
-from typing import Literal
 
 from .._text.spelling import wordset
 from . import lexicon as lex
 from .antecedents import in_earlier_clause
-from .mentions import Mention, mentions
 from .request import Request
-
-# A "related" request stands alone, though it stays on the thread's theme.
-Reliance = Literal["likely", "possible", "related", "none"]
 
 _OPENER = re.compile(
     r"(?:(?:ok|oui|bon|d accord|merci|thanks|yes|mais|but) )*"
     r"(?:(?:et |and )?(?:qu en est il|what about|how about|quid|pourquoi pas|why not"
     r"|(?:meme (?:question|chose)|pareil|idem|same (?:question|thing))(?: pour| for)?)"
     r"|(?:non |no )?(?:je (?:parlais|parle) d[eu]?s?|je voulais dire|i meant?"
-    r"|i (?:am|m|was) (?:talking|asking) about)|et|and)\b"
+    r"|i (?:am|m|was) (?:talking|asking) about)|et(?: meme)?|and"
+    r"|meme(?= (?:a|au|avec|dans|en|pour|sans|si)\b))\b"
 )
-_DEFINITION = re.compile(
+DEFINITION = re.compile(
     r"(?:qu est ce qu\w?|c est quoi|what (?:is|s|are)|whats|define|definis) (?:une?|an?|des) \w"
     r"|(?:qu est ce qu\w?|c est quoi) (?:le|la|les|l) \w+$|what (?:is|are) (?!the\b)\w+$"
 )
-_WEATHER_OR_CLOCK = re.compile(r"\b(?:quel temps|quelle heure|what time is|what day|quel jour)\b")
+WEATHER_OR_CLOCK = re.compile(r"\b(?:quel temps|quelle heure|what time is|what day|quel jour)\b")
 _COMMENT = re.compile(r"(?:\w+ )?(?:c est|c etait|est ce(?: que c est)?) ")
 _CHOICE = re.compile(r"(?:lequel|laquelle|lesquel(?:le)?s|which ones?)\b(?! (?:de|des|of)\b)")
 _LISTING = wordset("ou or entre parmi between among")
-# These ask about a kind of thing, which its article does not tie to the thread.
-_GENERAL = re.compile(
-    r"\b(?:decouv|invent|discover|fonctionn)\w+ (?:le|la|les|l|un|une|the)\b"
-    r"|ce qui (?:cause|provoque)|^what causes|^how do.* work$"
-    r"|^(?:explique|defini|parle|raconte)\w* (?:moi )?(?:de )?l\w* \w+$|^(?:explain|define) "
-    r"|^pourquoi l\w* \w+ \w+ (?:t )?(?:il|elle)|^why (?:is|are|do|does) the|se form\w+|a quoi ser"
-)
-_COMPARES = re.compile(
-    r"\b(?:d autres?|un autre|aussi|egalement|a la place|any other|another|other \w+s|else|instead"
-    r"|as well|too$|different$|compare$|(?:le|la|les) (?:plus|moins) \w+$"
-    r"|(?:an?|the) \w+ ones?\b|the \w+est (?:in|on|to)\b)"
-)
-_WANTS = re.compile(r"\b(?:y a|y avait|faut|faudra|existe|besoin|there|any|need)\b")
-_INDEFINITE = wordset("un une des mon ma mes an my")
 _LONGEST_FRAGMENT = 5
-_MOST_PHRASES = 2
 
 
 def opener_length(request: Request) -> int:
@@ -73,7 +54,7 @@ def is_choice(request: Request) -> bool:
 def is_elliptical(request: Request) -> bool:
     start = opener_length(request)
     line = request.line(start)
-    if not request.tokens or _WEATHER_OR_CLOCK.search(line):
+    if not request.tokens or WEATHER_OR_CLOCK.search(line):
         return False
     if is_fragment(request):
         return True
@@ -82,7 +63,7 @@ def is_elliptical(request: Request) -> bool:
         return True
     if any(map(request.is_name, specific)):
         return False
-    if _DEFINITION.match(line):
+    if DEFINITION.match(line):
         return request.keys[-2] in lex.DEFINITE and lex.among(
             request.keys[-1], lex.RELATIONAL_NOUNS
         )
@@ -119,50 +100,3 @@ def _asks_about_an_activity(request: Request) -> bool:
     )
     relational = any(lex.among(key, lex.RELATIONAL_NOUNS) for key in request.keys)
     return indefinite or (telling and not relational and request.key(0) not in ("qui", "who"))
-
-
-def reliance(request: Request, heard: set[str]) -> Reliance:
-    """How far a request that is whole needs the thread. `heard` are its words that it took up."""
-    line, found = request.line(opener_length(request)), mentions(request)
-    # "The bisect module" is as good as a name.
-    names = any(one.is_name or (len(one.keys) > 1 and one.keys & lex.KIND_NOUNS) for one in found)
-    if names or _DEFINITION.match(line) or _WEATHER_OR_CLOCK.search(line):
-        return "related" if heard else "none"
-    if _GENERAL.search(line) or len(found) > _MOST_PHRASES:
-        return "related" if heard else "none"
-    tied = [one for one in found if _depends(request, one, heard)]
-    aside = all(one.setting and one.article for one in found if one not in tied)
-    if _COMPARES.search(line) or (tied and aside):
-        return "likely"
-    if any(_is_new(request, one) or _is_whole(request, one) for one in found):
-        return "related" if heard else "none"
-    return "possible"
-
-
-def _is_new(request: Request, mention: Mention) -> bool:
-    """Whether a phrase brings in something that the thread cannot have named: « une entorse »."""
-    opener = request.key(mention.start - 1)
-    indefinite = opener in _INDEFINITE or (opener, request.lang) == ("a", "en")
-    return indefinite and not _WANTS.search(request.line(0, mention.start))
-
-
-def _is_whole(request: Request, mention: Mention) -> bool:
-    """Whether a phrase says plainly what is asked about: « le point de fusion du plomb »."""
-    before = mention.start - 1 - (request.key(mention.start - 1) in ("la", "l", "the"))
-    completes = request.key(before) in lex.OF and request.is_content(before - 1)
-    is_a_work = request.key(before - 1) in ("qui", "who") and not mention.article
-    return len(mention.keys) > 2 or is_a_work or (completes and not mention.asked)
-
-
-def _depends(request: Request, mention: Mention, heard: set[str]) -> bool:
-    """Whether a phrase leaves one asking "of what?": « le capitaine », « y a-t-il une amende »."""
-    after = request.key(mention.end)
-    has_a_title = after[:1].isdigit() or (request.dictated and after in ("it", "her"))
-    if mention.end - mention.start > 1 or has_a_title or _is_new(request, mention):
-        return False
-    noun, opener = request.key(mention.start), request.key(mention.start - 1)
-    if lex.among(noun, lex.DEPENDENT_NOUNS) or (noun in heard and opener in lex.DEFINITE):
-        return True
-    # A plural or a complement speaks of a whole kind: « les marées », « le prix du pétrole ».
-    alone = opener in ("le", "la", "l", "the") and request.key(mention.start - 2) not in lex.OF
-    return alone and not mention.traits.plural and not mention.setting

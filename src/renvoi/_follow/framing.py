@@ -25,6 +25,7 @@ _VERDICT = re.compile(
     r"(?:c est|c etait|ce n est|ca (?:me|m|a l air|semble)|that (?:s|is|was|sounds|seems|makes)"
     r"|this (?:is|sounds)|sounds|let s move on) "
 )
+_AFTER_A_VERDICT = lex.QUESTION_WORDS | wordset("mais et but and so")
 _LONGEST_VERDICT = 8
 _SWITCH = re.compile(
     r"(?:(?:et |passons a )?autre (?:chose|sujet)|changeons de sujet|je change de sujet|rien a voir"
@@ -40,16 +41,18 @@ _BACK_TO = re.compile(
 )
 _AS_FOR = re.compile(
     r"(?:(?:et|mais|bon|and|but) )*(?:pour|sur|dans|concernant|a propos|au sujet|quant|par rapport"
-    r"|about|regarding|as for|on|in)\b"
+    r"|about|regarding|as for|on|in|et|and)\b"
 )
 _RECALL = re.compile(
     r"(?:(?:tout a l heure|plus haut|au debut|earlier|before) (?:tu|vous|on|you|we) "
     r"(?:\w+ ){0,2}?(?:parl|mention|evoqu|dis|dit|said|talk)\w*)"
 )
+_TALK = r"(?:question|sujet|demande|theme|histoire|truc|topic|subject)"
 _EARLIER = re.compile(
-    r"\b(?:(?P<first>premiere? (?:question|sujet|point|demande|theme)|d[eu] (?:debut|depart)"
-    r"|initiale?|first (?:question|topic|subject)|original (?:question|topic))"
-    r"|precedente?|d avant|de tout a l heure|dont (?:on|tu|je|nous) \w+|previous|earlier)\b"
+    rf"\b(?:(?P<first>(?:premiere?|first|original) {_TALK}"
+    rf"|{_TALK} (?:d[eu] d(?:ebut|epart)|initiale?))"
+    rf"|{_TALK} (?:precedente?|d avant)|(?:previous|earlier) {_TALK}"
+    r"|de tout a l heure|dont (?:on|tu|je|nous) (?:\w+ )?parl\w+)\b"
 )
 _OPENS_A_QUESTION = (lex.QUESTION_WORDS | lex.THIRD_PERSONS | lex.SPEAKERS | lex.MODALS) | wordset(
     "est c ca y is are was were it he she they"
@@ -107,8 +110,8 @@ def going_back(request: Request, thread: Thread) -> Return | None:
     end = end or len(request)
     if earlier and floor > end:
         earlier = None
-    nouns = [request.key(n) for n in range(start, end) if request.is_content(n)]
-    nouns = [noun for noun in nouns if not lex.among(noun, lex.VAGUE)]
+    content = filter(request.is_content, range(start, end))
+    nouns = [request.key(n) for n in content if not request.is_vague(n)]
     named = _spoken_of(nouns, thread, request.lang)
     if earlier and earlier["first"]:
         named = min(thread, key=lambda topic: topic.number)
@@ -132,10 +135,12 @@ def _is_reaction(request: Request, start: int, end: int) -> bool:
     if first == end:
         return True
     asks = "?" in request.text[request.at(start).start : request.at(end).start]
-    content = (request.key(n) for n in range(first, end) if request.is_content(n))
-    is_empty = all(lex.among(key, lex.VAGUE) for key in content)
-    if is_empty and not asks and request.text[request.at(end - 1).end] in ".!":
+    is_empty = all(map(request.is_vague, filter(request.is_content, range(first, end))))
+    if is_empty and not asks and request.text[request.at(end - 1).end :].lstrip()[0] in ".!":
         return True
+    # « C'est payant, ce service ? » is all one question.
+    if not request.at(end).opens_sentence and request.key(end) not in _AFTER_A_VERDICT:
+        return False
     names = any(
         request.is_name(n) or request.key(n) in lex.QUESTION_WORDS for n in range(first, end)
     )

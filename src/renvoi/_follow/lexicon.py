@@ -4,6 +4,7 @@ from .._text.spelling import wordset
 
 DEFINITE = wordset("le la les l du au aux the")
 DETERMINERS = DEFINITE | wordset("un une des mon ma mes notre nos votre vos an my our your")
+OWN = wordset("mon ma mes my")
 POINTING = wordset("ce cet cette ces son sa ses leur leurs this these those its his her their")
 OF = wordset("de du des d of")
 LOCATIVE = wordset("a au aux en dans sur sous chez avec pour in on at under with for from")
@@ -30,11 +31,11 @@ CLAUSE_OPENERS = wordset("""
 """)
 
 TIME_NOUNS = wordset("""
-    matin midi soir nuit jour jours-ci temps temps-ci moment semaine week-end weekend mois mois-ci
-    annee annee-ci ete hiver automne printemps apres-midi aprem saison trimestre semestre siecle
-    lundi mardi mercredi jeudi vendredi samedi dimanche noel morning afternoon evening night day
-    week month year summer winter autumn fall spring season quarter century monday tuesday wednesday
-    thursday friday saturday sunday christmas
+    an heure minute hour matin midi soir nuit jour jours-ci temps temps-ci moment semaine week-end
+    weekend mois mois-ci annee annee-ci ete hiver automne printemps apres-midi aprem saison
+    trimestre semestre siecle lundi mardi mercredi jeudi vendredi samedi dimanche noel morning
+    afternoon evening night day week month year summer winter autumn fall spring season quarter
+    century monday tuesday wednesday thursday friday saturday sunday christmas
 """)
 COUNTRY_NOUNS = wordset("pays nation royaume country")
 TOWN_NOUNS = wordset("ville capitale commune village cite city town capital")
@@ -183,9 +184,9 @@ LIGHT_WORDS = wordset("""
     further get go good happen happened important install instead last later long main make maximum
     minimum need needed new next now official often old possible previous provide really require
     required right safe same second simple slow still support supported sure take thing third today
-    alright always away back behind even never once out over rather quite well another every great
-    high low largest biggest common key major notable popular similar generally tomorrow true
-    typical used useful usual usually way work yesterday yet
+    aura auront grace quelqu alright always away back behind even never once out over rather quite
+    well another every great high low largest biggest common key major notable popular similar
+    generally tomorrow true typical used useful usual usually way work yesterday yet
 """)
 VAGUE = LIGHT_WORDS | NUMERALS | _CHATTER
 GENERIC = KIND_NOUNS | RELATIONAL_NOUNS | VAGUE

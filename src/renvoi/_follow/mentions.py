@@ -11,13 +11,14 @@ from .request import Request
 from .traits import Traits, of_name, of_noun
 
 _JOINERS = lex.OF | wordset("sans sur")
-_NAME_PARTICLES = lex.OF | wordset("van von der la le l")
+_NAME_PARTICLES = lex.OF | wordset("van von der la le l al ben da del di el es")
 _DOUBLE_PARTICLES = ("de la", "de l", "of the")
 _INTRODUCERS = lex.DETERMINERS | lex.POINTING | lex.WHICH | lex.PREPOSITIONS | lex.NUMERALS
 _BEFORE_A_NAME = (lex.QUESTION_WORDS - lex.WHICH) | lex.PERSON_NOUNS | {""}
 _WITHIN_A_NOUN = ("de non", "notre dame")
 _LISTING = wordset("et ou and or vs versus")
 _FILE = re.compile(r"^/|\w\.[a-z]{2,4}$")
+_BEFORE_A_PROGRAM = _LISTING | wordset("quoi que qu comment quand pourquoi sert fait")
 _LONGEST_SUBJECT = 100
 _LONGEST_PHRASE = 4
 
@@ -66,9 +67,13 @@ def mentions(request: Request) -> list[Mention]:
                 found.pop()
             if found and (whole := _completed(request, found[-1], name)):
                 found[-1] = whole
+                name = replace(name, setting=True)
+            elif found and found[-1].asked and request.keys[found[-1].end : index] == ["de"]:
+                name = replace(name, setting=True)
             found.append(name)
         elif request.is_specific(index) and not is_unit and _may_be_noun(request, index):
-            found.append(_noun(request, index, found[-1].end if found else 0))
+            noun = _noun(request, index, found[-1].end if found else 0)
+            found += [noun] * (len(noun.keys) > 1 or not _is_a_time(request, index))
         index = max(index + 1, found[-1].end if found else 0)
     return found
 
@@ -88,6 +93,12 @@ def series(request: Request, found: Sequence[Mention]) -> list[Mention]:
     return []
 
 
+def _is_a_time(request: Request, index: int) -> bool:
+    """« Par an » and « la nuit » say when, unless the question is what that is."""
+    is_defined = request.key(index - 2) in ("quoi", "que", "qu", "is")
+    return lex.among(request.key(index), lex.TIME_NOUNS) and not is_defined
+
+
 def _is_name(request: Request, index: int) -> bool:
     """With no capital to tell, a French noun that nothing introduces is taken for a name."""
     if not request.dictated or request.lang == "en" or request.is_name(index):
@@ -97,7 +108,7 @@ def _is_name(request: Request, index: int) -> bool:
         before in _BEFORE_A_NAME
         or request.is_verb(index - 1)
         or (before in lex.COPULAS and request.key(index - 2) in lex.QUESTION_WORDS)
-        or (before in ("de", "d") and not _is_asked(request, index))
+        or (before in ("de", "d") and not _is_asked(request, index, index + 1))
     )
     return bare and request.is_specific(index)
 
@@ -105,10 +116,16 @@ def _is_name(request: Request, index: int) -> bool:
 def _may_be_noun(request: Request, index: int) -> bool:
     if request.lang == "en":
         return not request.key(index).endswith("ly") and request.key(index - 1) != "how"
-    while _extends(request, index - 1) or request.key(index - 1).rstrip("s") in lex.PRENOMINAL:
+    while _extends(request, index - 1) or lex.among(request.key(index - 1), lex.PRENOMINAL):
         index -= 1
-    opens = request.at(index).after_pause or request.is_infinitive(index - 1)
-    return opens or request.key(index - 1) in _INTRODUCERS
+    before = request.key(index - 1)
+    if request.at(index).after_pause or before in _INTRODUCERS:
+        return True
+    # A program's name has neither a capital nor an article: « Que fait cron sous Debian ? »
+    is_asked_of = before in lex.COPULAS and request.key(index - 2) in lex.QUESTION_WORDS
+    is_object = request.is_verb(index - 1) and before not in lex.COPULAS | lex.HAVE
+    is_bare = is_asked_of or is_object or before in _BEFORE_A_PROGRAM
+    return is_bare and not request.key(index).endswith("ment")
 
 
 def _name(request: Request, start: int) -> Mention:
@@ -125,6 +142,7 @@ def _name(request: Request, start: int) -> Mention:
             break
     before = start - 1
     is_apposed = _extends(request, before) and not request.at(start).after_pause
+    is_apposed &= request.lang == "en" or _may_be_noun(request, before)
     kind = request.key(before) if is_apposed else ""
     traits = of_name(request, start, end, kind)
     if request.lang == "en":
@@ -139,8 +157,8 @@ def _name(request: Request, start: int) -> Mention:
     # A name may need its noun: « le pass Culture », « les Filles du roi ».
     elif kind and request.is_specific(before) and request.key(before - 1) in lex.DETERMINERS:
         start -= traits.sort == "thing" or (end - start == 1 and traits.sort != "person")
-    elif end - start == 1 and request.key(before) in ("les", "aux") and request.key(end) in lex.OF:
-        noun = end + 1 + (request.key(end + 1) in lex.DEFINITE)
+    elif end - start == 1 and request.key(before) in lex.DEFINITE and request.key(end) in lex.OF:
+        noun = end + 1 + (traits.plural and request.key(end + 1) in lex.DEFINITE)
         end = noun + 1 if request.is_specific(noun) else end
     elif end - start == 1 and _extends(request, end) and not request.at(end).after_pause:
         # Only the first word of a title has a capital: « l'École normale », « Germinal ».
@@ -195,18 +213,17 @@ def _is_attribute(request: Request, noun: int) -> bool:
     """« Quelle est la devise de… ? » and « le père de… » are about what comes next."""
     opener = _opener(request, noun)
     asked = request.key(opener - 1) in lex.COPULAS and request.key(opener - 2) in lex.WHICH
-    return asked or lex.among(request.key(noun), lex.PERSON_NOUNS | lex.LIFE_NOUNS)
+    return asked or lex.among(request.key(noun), lex.PERSON_NOUNS)
 
 
 def _extends(request: Request, index: int) -> bool:
     noun = request.is_content(index) and not request.is_name(index) and not request.is_verb(index)
-    key = request.key(index)
-    return noun and not lex.among(key, lex.VAGUE) and not key[0].isdigit()
+    return noun and not request.is_vague(index) and not request.key(index)[0].isdigit()
 
 
 def _opener(request: Request, start: int) -> int:
     """Where a phrase's determiner would be, before any adjective."""
-    while start > 0 and lex.among(request.key(start - 1), lex.PRENOMINAL | lex.VAGUE):
+    while request.is_vague(start - 1) or lex.among(request.key(start - 1), lex.PRENOMINAL):
         start -= 1
     return start - 1
 
@@ -214,7 +231,7 @@ def _opener(request: Request, start: int) -> int:
 def _mention(request: Request, start: int, end: int, traits: Traits, kinds: set[str]) -> Mention:
     opener = _opener(request, start)
     governor = opener - (request.key(opener) in lex.DETERMINERS - lex.LOCATIVE)
-    is_article = request.lang == "en" and request.key(governor) == "a"
+    is_alien = request.key(governor) == ("a" if request.lang == "en" else "on")
     about = request.key(governor - 1) in ("moi", "plus", "more", "infos", "informations")
     is_verb = request.at(governor).text == "a" and request.is_content(governor - 1)
     text = shorten(request.written(start, end), _LONGEST_SUBJECT)
@@ -224,15 +241,17 @@ def _mention(request: Request, start: int, end: int, traits: Traits, kinds: set[
         kinds=frozenset(kinds - {""}),
         traits=traits,
         article=_article(request, start, end, traits),
-        setting=request.key(governor) in lex.LOCATIVE and not (is_article or about or is_verb),
-        asked=_is_asked(request, start) and not request.is_name(start),
+        setting=request.key(governor) in lex.LOCATIVE and not (is_alien or about or is_verb),
+        asked=_is_asked(request, start, end) and not request.is_name(start),
         start=start,
         end=end,
     )
 
 
-def _is_asked(request: Request, start: int) -> bool:
-    return request.key(start - 1) in lex.WHICH or request.key(start - 2) == "combien"
+def _is_asked(request: Request, start: int, end: int) -> bool:
+    """« Combien de tortues géantes » says what it is about; « combien de fois » does not."""
+    counted = request.key(start - 2) == "combien" and end == start + 1
+    return counted or request.key(start - 1) in lex.WHICH
 
 
 def _article(request: Request, start: int, end: int, traits: Traits) -> str:
@@ -243,7 +262,7 @@ def _article(request: Request, start: int, end: int, traits: Traits) -> str:
         loses_its_noun = is_name and _extends(request, end)
         return "the " if before in lex.DETERMINERS | {"a"} and not loses_its_noun else ""
     if before not in lex.DETERMINERS | lex.POINTING:
-        return ""
+        return "les " if traits.plural and before in lex.OF and not is_name else ""
     if traits.plural:
         return "les "
     if before == "l" or (before not in lex.DEFINITE and fold(request.key(start))[0] in "aeiou"):

@@ -8,7 +8,7 @@ from .antecedents import Pointer
 from .ellipsis import opener_length
 from .mentions import Mention
 from .request import Request
-from .traits import of_noun
+from .traits import of_noun, sort_of
 
 _CONTRACTIONS = {"de le ": "du ", "de les ": "des ", "à le ": "au ", "à les ": "aux "}
 _OPENED = {"du": "de", "des": "de", "au": "à", "aux": "à"}
@@ -65,7 +65,7 @@ def with_subject(request: Request, pointer: Pointer, subject: Mention) -> str | 
 def followed_by(head: str, subject: Mention) -> str:
     """With the contractions and elisions that French wants."""
     head = re.sub(r"\b(d|qu)['’]$", r"\1e ", head)
-    if not subject.article and fold(subject.text)[:1] in tuple("aeiouyh"):
+    if not subject.article and fold(subject.text)[:1] in tuple("aeiouh"):
         head = re.sub(r"\b(d|qu)e $", r"\1'", head)
     head += subject.article if head else subject.article.capitalize()
     for apart, together in _CONTRACTIONS.items():
@@ -77,7 +77,13 @@ def _is_called_so(request: Request, pointer: Pointer, subject: Mention) -> bool:
     noun = request.key(pointer.end - 1)
     several = request.key(pointer.start) in ("ces", "these", "those")
     same_number = not several or any(key.endswith(("s", "x")) for key in subject.keys)
-    return noun in subject.keys or (same_number and noun not in _ABOUT_THE_SUBJECT)
+    if noun in subject.keys:
+        return True
+    # « Cette interdiction » says what « mobil-home » would not.
+    is_a_sort = (
+        subject.is_name or noun in lex.KIND_NOUNS or sort_of(noun) == subject.traits.sort != "thing"
+    )
+    return is_a_sort and same_number and noun not in _ABOUT_THE_SUBJECT
 
 
 def _owned(request: Request, pointer: Pointer, subject: Mention, head: str) -> str | None:

@@ -15,13 +15,14 @@ from .mentions import Mention, literal, mentions
 from .request import Request
 from .theme import echoes
 from .topic import Thread, Topic, Turn
-from .traits import Gender, Sort, gender_of, sort_of
+from .traits import Gender, Sort, Traits, gender_of, sort_of
 
 _SUBJECT = 4.0
 _IN_FOCUS = 4.4
 _SOUGHT = 3.6
 _IN_QUESTION = 2.0
 _IN_TITLE = 2.0
+_IN_A_PAIR = 1.4
 _IN_ANSWER = 1.0
 _PARENT = 3.0
 _EARLIER_SUBJECT = 0.5
@@ -36,6 +37,7 @@ _TOPICS_HEARD = 5
 _MOST_COMPARED = 3
 
 _DISAGREES = 4.0
+_AGREES = 0.7
 _GOES_BY_THAT_NOUN = 5.0
 _NEARLY_THAT_NOUN = 1.5
 _NAMED_LAST = 4.0
@@ -84,6 +86,13 @@ class Candidate:
     def needs_its_topic(self) -> bool:
         """A common noun means little away from where it came up: « l'indemnité »."""
         return not self.mention.is_name and self.mention.keys.isdisjoint(self.topic.subject.keys)
+
+    @property
+    def surroundings(self) -> list[Mention]:
+        """What else a passage on it may be expected to name."""
+        if self.needs_its_topic:
+            return [self.topic.subject]
+        return self.topic.scope if self.is_subject else []
 
 
 @dataclass(frozen=True)
@@ -211,6 +220,9 @@ def _heard(turn: Turn, subject: Mention) -> Iterator[tuple[Mention, float]]:
     yield turn.focus, _IN_FOCUS
     if turn.sought:
         yield turn.sought, _SOUGHT
+    if len(both := turn.told.items) == 2 and all(one.end for one in both):
+        whole = literal(turn.told.said.written(both[0].start, both[1].end))
+        yield replace(whole, traits=Traits(plural=True), article=both[0].article), _IN_A_PAIR
     others = [
         *((one, _IN_QUESTION) for one in turn.named if one.is_name or not one.asked),
         *((one, _IN_TITLE) for one in turn.titles),
@@ -250,6 +262,8 @@ def _want(request: Request, pointer: Pointer, topic: Topic) -> _Want:
         sort = "agent"
     elif pointer.kind == "possessive" and lex.among(_noun(request, pointer), lex.RELATIONAL_NOUNS):
         sort = "thing" if word == "its" else "owner"
+    elif pointer.kind == "object" and word in ("le", "la", "l", "les"):
+        sort = "owner"
     elif word in ("elle", "elles") or (pointer.kind == "possessive" and word != "its"):
         sort = ""
     # « Sa » agrees with what is owned.
@@ -274,6 +288,8 @@ def _fit(candidate: Candidate, want: _Want) -> float:
         fit = min(fit, 0) - 1
     if want.gender and traits.gender and want.gender != traits.gender:
         fit -= _DISAGREES
+    # The masculine singular is also what one says when in doubt, so proves less.
+    fit += _AGREES * bool((want.plural and traits.plural) or want.gender == traits.gender == "f")
     if want.plural is not None and want.plural != traits.plural:
         fit -= _DISAGREES if not want.loose else 0.5 if traits.sort == "group" else 2.2
     return fit

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from .._text.language import Lang
-from .._text.spelling import shorten, words
+from .._text.spelling import shorten
 from .._types import FollowUp
 from .framing import parse, without_reactions
 from .intent import SMALL_TALK, intent_of
@@ -14,11 +14,13 @@ from .referents import candidates
 from .request import Request
 from .senses import Sense, senses
 from .theme import taken_up
+from .told import Told, told
 from .topic import Exchange, Thread, Topic, Turn, subject_of
 
 # Each « Et si… ? » adds to the last query.
 _LONGEST_QUERY = 400
 _WORDS_IN_COMMON = 2
+_FEW_WORDS = 2
 
 
 def replay(history: Iterable[Exchange], lang: Lang) -> Thread:
@@ -36,10 +38,10 @@ def _advance(thread: Thread, exchange: Exchange, lang: Lang) -> Thread:
         return thread
     request = without_reactions(request)
     found = senses(request, thread) if thread else [Sense(request.text)]
-    if not exchange.settled:
-        sense = _borne_out(found, exchange.answer)
-    elif exchange.followup:
+    if exchange.followup:
         sense = _as_stored(exchange.followup, found, thread)
+    elif not (exchange.settled and exchange.answer):
+        sense = _borne_out(found, request, told(exchange.answer, request.lang))
     else:
         sense = next((one for one in found if not one.referent), Sense(request.text))
     query = shorten(sense.query, _LONGEST_QUERY)
@@ -53,12 +55,14 @@ def _advance(thread: Thread, exchange: Exchange, lang: Lang) -> Thread:
     return (*thread, _opened(thread, exchange, request, is_related=sense.topic is not None))
 
 
-def _borne_out(found: list[Sense], answer: str) -> Sense:
-    """A question that seemed to stand alone did not, if its answer names the thread's subject."""
-    if found[0].subject:
+def _borne_out(found: list[Sense], request: Request, answer: Told) -> Sense:
+    """A question that may lean on the subject did, if its answer names it or neither says much."""
+    leaning = next((one for one in found if one.subject), None)
+    if leaning is None or leaning.subject is None or leaning is found[0]:
         return found[0]
-    said = set(words(answer))
-    return next((one for one in found if one.subject and one.subject.keys <= said), found[0])
+    is_named = leaning.subject.keys <= set(answer.said.keys)
+    is_slight = len(request.telling) <= _FEW_WORDS and not answer.is_long
+    return leaning if is_named or is_slight else found[0]
 
 
 def _as_stored(followup: FollowUp, found: list[Sense], thread: Thread) -> Sense:

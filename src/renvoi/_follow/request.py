@@ -36,6 +36,9 @@ _NOUNS_LIKE_VERBS = wordset("""
 """)
 # In capitals for emphasis; after an article, they are acronyms: « le CE ».
 _STRESSED = wordset("CE CET CETTE CES IL ELLE ILS ELLES LUI SON SES THIS THAT")
+_GENERIC_NOUNS = lex.KIND_NOUNS | lex.RELATIONAL_NOUNS
+# In English, these are vague.
+_FRENCH_NOUNS = wordset("four lot main major sort")
 _IDIOMS = (
     "a jour",
     "en place",
@@ -164,8 +167,16 @@ class Request:
         if not self.is_content(index):
             return False
         in_idiom = self.line(index - 1, index + 1) in _IDIOMS
-        common = lex.among(key, lex.GENERIC) or key[:1].isdigit() or in_idiom
+        generic = self.is_vague(index) or lex.among(key, _GENERIC_NOUNS)
+        common = generic or key[:1].isdigit() or in_idiom
         return not common and not self.is_verb(index)
+
+    def is_vague(self, index: int) -> bool:
+        """Whether a word fits any subject."""
+        key = self.key(index)
+        return lex.among(key, lex.VAGUE) and not (
+            self.lang == "fr" and lex.among(key, _FRENCH_NOUNS)
+        )
 
     @cached_property
     def telling(self) -> list[str]:
@@ -222,7 +233,7 @@ class Request:
         """By its ending, or as it comes before a noun phrase: « Où niche la cigogne ? »"""
         before, key, after = self.key(index - 1), self.key(index), self.key(index + 1)
         if before in lex.PREPOSITIONS or self.is_name(index):
-            return False
+            return before == "en" and key.endswith("ant")
         opens = after in _AFTER_A_VERB or self.is_name(index + 1)
         plural = self.is_content(index - 1) and before.endswith(("s", "x")) and key.endswith("ent")
         # The subject may have gone before: « Le fleuve traverse la ville. »

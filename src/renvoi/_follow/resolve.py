@@ -78,8 +78,9 @@ def _reading(sense: Sense, lang: Lang) -> Reading:
     if sense.subject and sense.topic:
         turn = sense.referent.turn if sense.referent else sense.topic.last
         found = _following(sense.word, sense.subject, sense.query, turn.exchange, lang)
-        if sense.referent and sense.referent.needs_its_topic:
-            found = replace(found, subject=found.subject + _required(sense.topic.subject, lang))
+        if sense.referent:
+            around = (word for one in sense.referent.surroundings for word in _required(one, lang))
+            found = replace(found, subject=tuple(dict.fromkeys((*found.subject, *around))))
     if sense.topic and not sense.new_subject:
         found = replace(found, hints=hints(sense.topic, query))
     return replace(found, doubt=sense.doubt)

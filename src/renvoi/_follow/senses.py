@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 from .again import completed, why_so
 from .antecedents import Pointer
-from .ellipsis import is_choice, is_elliptical, reliance
+from .ellipsis import is_choice, is_elliptical, opener_length
 from .framing import after_a_switch, going_back
 from .intent import REWORK, intent_of
 from .mentions import Mention
 from .pointers import find_pointer
-from .queries import under, with_subject
+from .queries import own_words, under, with_subject
 from .referents import Candidate, as_pointed_to, foremost, pair, referents, resumed, short_for
+from .reliance import reliance
 from .request import Request
 from .theme import taken_up
 from .topic import Thread, Topic
@@ -72,7 +73,7 @@ def _leaning(request: Request, thread: Thread) -> list[Sense]:
         subject, query = again
         if subject.keys != topic.last.focus.keys:
             return [Sense(query, topic, new_subject=subject)]
-        return [_again(topic, query)]
+        return _adding(request, topic, query)
     if short := short_for(request, thread):
         return [_taken_for(request, *short), alone]
     if elliptical and is_choice(request) and (rivals := pair(thread)):
@@ -96,9 +97,11 @@ def _contenders(request: Request, pointer: Pointer | None, ranked: list[Candidat
     """The best candidate, and the next if it is close. A subject is kept in reserve for longer."""
     best, *others = ranked
     found = [_taken_for(request, pointer, best)]
+    is_young = len(best.topic.turns) == 1
     for rival in others:
         lag = best.score - rival.score
-        if lag < (_IN_RESERVE if rival.is_subject and rival.topic is best.topic else _RIVAL):
+        is_near = rival.topic is best.topic or (rival.topic is best.topic.parent and is_young)
+        if lag < (_IN_RESERVE if rival.is_subject and is_near else _RIVAL):
             doubt = min(_UNLIKELY, _CLOSE + lag / 2)
             return [*found, replace(_taken_for(request, pointer, rival), doubt=doubt)]
     return found
@@ -107,16 +110,31 @@ def _contenders(request: Request, pointer: Pointer | None, ranked: list[Candidat
 def _taken_for(request: Request, pointer: Pointer | None, referent: Candidate) -> Sense:
     mention, topic = referent.mention, referent.topic
     query = with_subject(request, pointer, mention) if pointer else None
-    if referent.is_subject:
-        query = query or under(topic.matter(), request)
+    if referent.is_subject and query:
+        scope = ", ".join(one.text for one in topic.scope if one.text not in query)
+        query = f"{scope} : {query}" if scope else query
+    elif referent.is_subject:
+        query = under(topic.matter(), request)
     elif not referent.needs_its_topic:
         query = query or under(mention.text, request)
     elif query:
         query = f"{topic.matter()} : {query}"
     else:
-        query = under(f"{topic.matter()}, {mention.text}", request)
+        known = mention.text in topic.matter()
+        query = under(topic.matter() if known else f"{topic.matter()}, {mention.text}", request)
     learnt = replace(referent, mention=as_pointed_to(mention, request, pointer))
     return Sense(query, topic, learnt, _word(request, pointer) if pointer else None)
+
+
+def _adding(request: Request, topic: Topic, query: str) -> list[Sense]:
+    """« Et en hiver ? » bears on the last question, or on the one that opened the topic."""
+    again = _again(topic, query)
+    if len(topic.turns) == 1 or not request.telling or not query.endswith(own_words(request)[1:]):
+        return [again]
+    found = [again, _taken_for(request, None, Candidate(topic.subject, topic, topic.origin))]
+    # A whole clause needs less of the last question than a few words do.
+    first, second = found[::-1] if request.key(opener_length(request)) in ("si", "if") else found
+    return [first, replace(second, doubt=_CLOSE)]
 
 
 def _word(request: Request, pointer: Pointer) -> str:

@@ -14,6 +14,9 @@ from .told import Told, sought, told
 _TITLE_BREAK = re.compile(r" [-–—|·:] | \(")
 _FILE_NAME = re.compile(r"\S+\.\w{2,4}")
 _LONGEST_MATTER = 100
+_MOST_SCOPE = 2
+# A question of more words names things in passing.
+_RAMBLING = 16
 
 
 @dataclass(frozen=True)
@@ -98,25 +101,33 @@ class Topic:
         subject = turn.focus if turn.focus.keys == self.subject.keys else self.subject
         return replace(self, subject=subject, turns=(*self.turns, turn))
 
+    @property
+    def scope(self) -> list[Mention]:
+        """What else its question named, without which a common noun is too wide a subject."""
+        subject, request = self.subject, self.origin.request
+        if (subject.is_name and not subject.traits.plural) or len(request) > _RAMBLING:
+            return []
+        others = (
+            one
+            for one in self.origin.named
+            if one.keys.isdisjoint(subject.keys) and not (one.asked or _is_a_party(one, request))
+        )
+        return list(others)[:_MOST_SCOPE]
+
     def matter(self) -> str:
-        """A common noun with what was asked about it: « élever des poules en ville »."""
+        """The subject with what was asked about it: « élever des poules en ville »."""
         request, subject = self.origin.request, self.subject
         if subject.is_name or not subject.end:
-            return subject.text
-        start, end = subject.start, subject.end
-        for mention in self.origin.named:
-            link = request.keys[end : mention.start]
-            attached = link and link[0] in lex.PREPOSITIONS and set(link[1:]) <= lex.DETERMINERS
-            if attached and not request.at(end).after_pause:
-                end = mention.end
-        for verb in reversed(range(start)):
-            if request.at(verb + 1).after_pause:
-                break
-            if request.is_infinitive(verb) or request.key(verb - 1) in ("to", "i"):
-                is_light = not request.is_content(verb)
-                start = start if is_light else verb - (request.key(verb - 1) in ("se", "s"))
-                break
-        return shorten(request.written(start, end), _LONGEST_MATTER)
+            phrase = subject.text
+        else:
+            start, end = _activity(request, subject.start), subject.end
+            for mention in self.origin.named:
+                link = request.keys[end : mention.start]
+                attached = link and link[0] in lex.PREPOSITIONS and set(link[1:]) <= lex.DETERMINERS
+                if attached and not request.at(end).after_pause:
+                    end = mention.end
+            phrase = shorten(request.written(start, end), _LONGEST_MATTER)
+        return ", ".join([phrase, *(one.text for one in self.scope if one.text not in phrase)])
 
     def items(self) -> list[Mention]:
         """The last list in an answer or a question."""
@@ -136,17 +147,35 @@ def subject_of(request: Request, answer: str = "") -> Mention:
     said = told(answer, request.lang).said.telling
 
     def weight(mention: Mention) -> float:
-        party = any(lex.among(kind, lex.PARTIES) for kind in mention.kinds)
         return (
             2 * mention.is_name
             + 0.4 * min(3, max(map(said.count, mention.keys), default=0))
             + 0.5 * (len(mention.keys) > 1 or mention.is_name)
+            + 0.3 * (mention.traits.sort in ("person", "someone") and mention.is_name)
             - 2.75 * mention.setting
-            - 3.5 * (party and not mention.is_name)
+            - 3.5 * _is_a_party(mention, request)
             - 4 * mention.asked
         )
 
     return max(found, key=weight) if found else _gist(request)
+
+
+def _activity(request: Request, noun: int) -> int:
+    """Where the infinitive is that a noun depends on, or else the noun."""
+    for verb in reversed(range(noun)):
+        if request.at(verb + 1).after_pause:
+            break
+        if request.is_infinitive(verb) or request.key(verb - 1) in ("to", "i"):
+            reflexive = request.key(verb - 1) in ("se", "s")
+            return verb - reflexive if request.is_content(verb) else noun
+    return noun
+
+
+def _is_a_party(mention: Mention, request: Request) -> bool:
+    """« Un locataire » and « mon père » are who the question is asked for."""
+    is_own = request.key(mention.start - 1) in lex.OWN and mention.traits.sort == "person"
+    is_party = any(lex.among(kind, lex.PARTIES) for kind in mention.kinds)
+    return (is_own or is_party) and not mention.is_name
 
 
 def _gist(request: Request) -> Mention:

@@ -18,7 +18,9 @@ _GENDERS: dict[str, Gender] = {
     **dict.fromkeys(wordset("la une cette ma sa elle elles celle celles she her"), "f"),
 }
 _PLURALS = wordset("les des aux ces mes ses nos vos leurs these those")
-_FEMININE_NOUN = re.compile(r"(?:ion|ite|[ae]nce|ure|ie|ette|[ae]lle|ade|ee|ise|esse|ine|ere)s?$")
+_FEMININE_NOUN = re.compile(
+    r"(?:ion|ite|[ae]nce|ure|ie|ette|[ae]lle|ade|ee|ise|esse|ine|[^pr]ere)s?$"
+)
 _MASCULINE_NOUN = re.compile(r"(?:ment|age|isme|[ty]eur|eau|ier|et|at|if|oir|al|in|ard|ot)s?$")
 _FEMININE_NAME = re.compile(r"(?:a|ie|ine|[ae]nne|ette|elle|[lg]ene|ise|ire|ane)$")
 _TRADE = re.compile(r"\w{3}(?:eur|euse|trice|iste|ien|ienne|logue|graphe)$")
@@ -56,6 +58,8 @@ def of_noun(request: Request, determiner: int, head: int) -> Traits:
     ending: Gender = (
         "f" if _FEMININE_NOUN.search(noun) else "m" if _MASCULINE_NOUN.search(noun) else ""
     )
+    if word in ("mon", "son") and not noun.startswith(tuple("aeiouh")):
+        ending = "m"
     plural = word in _PLURALS or (word not in lex.DETERMINERS and noun.endswith("s"))
     return Traits(gender_of(word) or ending, plural, sort_of(noun))
 
