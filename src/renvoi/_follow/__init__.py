@@ -1,4 +1,5 @@
-"""The follow step: what a request leans on, by rules alone and with the standard library only.
+"""The follow step: what a request leans on, by rules alone. docs/follow-ups.md has the method.
 
-The engine needs `intent.intent_of` and `resolve.readings`. Another tracker replaces the second.
+The engine needs `intent.intent_of` and `resolve.readings`. `pointers`, `reminder` and what they
+import serve `renvoi.suite` too, so may use nothing but the standard library.
 """

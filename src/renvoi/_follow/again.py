@@ -90,6 +90,10 @@ def _swap_term(request: Request, topic: Topic) -> tuple[Mention, str] | None:
     if any(map(request.is_content, range(start, new.start))):
         return None
     asked = [last.focus, *mentions(Request(last.query, request.lang))]
+    if not new.kinds:
+        # « Les journaux d'Apache » stay logs when Nginx comes in.
+        inner = {one.keys for one in asked if one.is_name}
+        asked = [one for one in asked if not any(keys < one.keys for keys in inner)]
     old = max(asked, key=lambda one: _likeness(new, one, last.focus))
     if old.text not in last.query or _likeness(new, old, last.focus) < _ALIKE:
         return None

@@ -33,6 +33,7 @@ def _ordinal(request: Request, index: int) -> Pointer | None:
         return None
     last = index + 1 + lex.among(request.key(index + 2), lex.LIST_NOUNS)
     stands_in = request.ends_clause(last) or request.key(last + 1) in lex.COPULAS
+    stands_in |= last > index + 1 and request.key(last + 1) not in lex.PREPOSITIONS
     stands_in |= request.lang == "fr" and request.is_inverted(last + 2)
     stands_in |= request.key(last + 1) in lex.HAVE | lex.MODALS or request.key(last + 2) == "t"
     if (stands_in or request.key(last) == "one") and not in_earlier_clause(request, index):

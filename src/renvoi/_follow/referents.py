@@ -20,6 +20,7 @@ from .traits import Gender, Sort, Traits, gender_of, sort_of
 _SUBJECT = 4.0
 _IN_FOCUS = 4.4
 _SOUGHT = 3.6
+_ASKED_OF = 3.0
 _IN_QUESTION = 2.0
 _IN_TITLE = 2.0
 _IN_A_PAIR = 1.4
@@ -32,6 +33,7 @@ _MOST_ECHO = 2.5
 _DROPPED = 1.5
 _HOMEWARD = 0.7
 _FADING = 0.75
+_LASTING = 0.9
 _TURNS_HEARD = 4
 _TOPICS_HEARD = 5
 _MOST_COMPARED = 3
@@ -211,13 +213,18 @@ def _offered(thread: Thread) -> Iterator[Candidate]:
     for age, turn in enumerate(reversed(topic.turns[-_TURNS_HEARD:])):
         for mention, salience in _heard(turn, topic.subject):
             yield Candidate(mention, topic, turn, salience * _FADING**age)
+    ancestor = topic.parent
     for age, old in enumerate(reversed(earlier[-_TOPICS_HEARD:])):
-        salience = _PARENT if old is topic.parent else _EARLIER_SUBJECT * _FADING**age
+        is_ancestor = old is ancestor
+        ancestor = old.parent if is_ancestor else ancestor
+        salience = _PARENT * _LASTING**age if is_ancestor else _EARLIER_SUBJECT * _FADING**age
         yield Candidate(old.subject, old, old.origin, salience)
 
 
 def _heard(turn: Turn, subject: Mention) -> Iterator[tuple[Mention, float]]:
     yield turn.focus, _IN_FOCUS
+    if turn.named and not (turn.named[0].setting or turn.named[0].asked):
+        yield turn.named[0], _ASKED_OF
     if turn.sought:
         yield turn.sought, _SOUGHT
     if len(both := turn.told.items) == 2 and all(one.end for one in both):
@@ -244,7 +251,9 @@ def _want(request: Request, pointer: Pointer, topic: Topic) -> _Want:
     word = request.key(pointer.start).partition("-")[0]
     gender, plural = gender_of(word), word in _PLURAL_WORDS
     if pointer.kind == "noun":
-        return _Want(sort_of(_noun(request, pointer)), noun=_noun(request, pointer))
+        noun = _noun(request, pointer)
+        tells = sort_of(noun) == "person" and not noun.startswith("personn")
+        return _Want(sort_of(noun), gender if tells else "", noun=noun)
     if pointer.kind == "place":
         # « Y a-t-on droit ? » is no place.
         is_place = word in ("there", "la") or topic.last.focus.is_name

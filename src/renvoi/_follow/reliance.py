@@ -10,7 +10,7 @@ from .mentions import Mention, mentions
 from .request import Request
 
 # A "related" request stands alone, though it stays on the thread's theme.
-Reliance = Literal["likely", "possible", "related", "none"]
+Reliance = Literal["clear", "likely", "possible", "related", "none"]
 
 # These ask about a kind of thing, which its article does not tie to the thread.
 _GENERAL = re.compile(
@@ -41,7 +41,7 @@ def reliance(request: Request, heard: set[str]) -> Reliance:
     line, found = request.line(start), mentions(request)
     # « Et à Lyon, combien de votants ? » moves the last question elsewhere.
     if start and found and request.at(found[0].end).after_pause and found[0].start - start < 3:
-        return "likely" if found[0].setting else "possible"
+        return "clear" if found[0].setting else "possible"
     apart: Reliance = "related" if heard else "none"
     found = [one for one in found if not one.asked] or found
     signs = (DEFINITION.match, WEATHER_OR_CLOCK.search, _GENERAL.search, _TODAY.search)
@@ -51,8 +51,11 @@ def reliance(request: Request, heard: set[str]) -> Reliance:
         return apart
     tied = [one for one in found if _depends(request, one, heard)]
     aside = all(one.setting and one.article for one in found if one not in tied)
-    if _COMPARES.search(line) or (tied and aside) or (not found and _NO_SUBJECT.match(line)):
-        return "likely"
+    if _COMPARES.search(line) or (not found and _NO_SUBJECT.match(line)):
+        return "clear"
+    if tied and aside:
+        # « Que mange le lynx ? » has the shape of « Que vaut le péage ? ».
+        return "clear" if any(_is_familiar(request, one, heard) for one in tied) else "likely"
     if any(_is_new(request, one) or (_is_whole(request, one) and not heard) for one in found):
         return apart
     return "possible"
@@ -86,15 +89,20 @@ def _is_whole(request: Request, mention: Mention) -> bool:
     return is_a_work or is_a_term or bool(is_asked_of)
 
 
+def _is_familiar(request: Request, mention: Mention, heard: set[str]) -> bool:
+    noun, is_definite = request.key(mention.start), request.key(mention.start - 1) in lex.DEFINITE
+    return lex.among(noun, lex.DEPENDENT_NOUNS) or (noun in heard and is_definite)
+
+
 def _depends(request: Request, mention: Mention, heard: set[str]) -> bool:
     """Whether a phrase leaves one asking "of what?": « le capitaine », « y a-t-il une amende »."""
     after = request.key(mention.end)
     has_a_title = after[:1].isdigit() or (request.dictated and after in ("it", "her"))
     if mention.end - mention.start > 1 or has_a_title or _is_new(request, mention):
         return False
-    noun, opener = request.key(mention.start), request.key(mention.start - 1)
-    if lex.among(noun, lex.DEPENDENT_NOUNS) or (noun in heard and opener in lex.DEFINITE):
+    if _is_familiar(request, mention, heard):
         return True
+    opener = request.key(mention.start - 1)
     # A plural or a complement speaks of a whole kind: « les marées », « le prix du pétrole ».
     if mention.traits.plural:
         return opener in ("les", "the") and bool(_PAST.search(request.line()))

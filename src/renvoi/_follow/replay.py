@@ -12,7 +12,7 @@ from .intent import SMALL_TALK, intent_of
 from .mentions import literal
 from .referents import candidates
 from .request import Request
-from .senses import Sense, senses
+from .senses import CLOSE, Sense, senses
 from .theme import taken_up
 from .told import Told, told
 from .topic import Exchange, Thread, Topic, Turn, subject_of
@@ -57,12 +57,16 @@ def _advance(thread: Thread, exchange: Exchange, lang: Lang) -> Thread:
 
 def _borne_out(found: list[Sense], request: Request, answer: Told) -> Sense:
     """A question that may lean on the subject did, if its answer names it or neither says much."""
-    leaning = next((one for one in found if one.subject), None)
-    if leaning is None or leaning.subject is None or leaning is found[0]:
+    close = [one for one in found if one.doubt <= CLOSE]
+    leaning = next((one for one in close if one.subject), None)
+    alone = next((one for one in close if not one.subject), None)
+    if not (leaning and leaning.subject and alone):
         return found[0]
     is_named = leaning.subject.keys <= set(answer.said.keys)
-    is_slight = len(request.telling) <= _FEW_WORDS and not answer.is_long
-    return leaning if is_named or is_slight else found[0]
+    own = subject_of(request)
+    is_a_term = len(own.keys) > 1 and request.key(own.start - 1) in ("le", "la", "l", "the")
+    says_little = leaning is found[0] or (len(request.telling) <= _FEW_WORDS and not is_a_term)
+    return leaning if is_named or (says_little and not answer.is_long) else alone
 
 
 def _as_stored(followup: FollowUp, found: list[Sense], thread: Thread) -> Sense:

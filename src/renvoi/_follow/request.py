@@ -174,9 +174,8 @@ class Request:
     def is_vague(self, index: int) -> bool:
         """Whether a word fits any subject."""
         key = self.key(index)
-        return lex.among(key, lex.VAGUE) and not (
-            self.lang == "fr" and lex.among(key, _FRENCH_NOUNS)
-        )
+        is_vague = self.is_content(index) and lex.among(key, lex.VAGUE)
+        return is_vague and not (self.lang == "fr" and lex.among(key, _FRENCH_NOUNS))
 
     @cached_property
     def telling(self) -> list[str]:
@@ -243,7 +242,7 @@ class Request:
         return (
             plural
             or bool(_TENSE.search(key))
-            or (before in _ADVERBIAL and opens)
+            or (before in _ADVERBIAL and (opens or self.is_vague(index)))
             or (takes_object and not self.ends_clause(index) and not self.ends_clause(index - 1))
         )
 

@@ -17,7 +17,7 @@ from .theme import taken_up
 from .topic import Thread, Topic
 
 # In the reranker's logits.
-_CLOSE = 1.0
+CLOSE = 1.0
 _UNLIKELY = 2.5
 # In points of salience.
 _RIVAL = 1.5
@@ -80,7 +80,7 @@ def _leaning(request: Request, thread: Thread) -> list[Sense]:
         return [Sense(under(rivals.text, request), topic, Candidate(rivals, topic, topic.last))]
     if elliptical and not request.telling:
         return _contenders(request, None, foremost(thread))
-    need = "likely" if elliptical else reliance(request, taken_up(request, topic))
+    need = "clear" if elliptical else reliance(request, taken_up(request, topic))
     if need in ("none", "related"):
         return [Sense(request.text, topic if need == "related" else None)]
     referent = foremost(thread)[0]
@@ -88,9 +88,9 @@ def _leaning(request: Request, thread: Thread) -> list[Sense]:
         return [replace(alone, doubt=0)]
     # « Et les PDF numérisés ? » may as well open a subject of its own.
     leaning = _taken_for(request, None, referent)
-    if need == "likely":
-        return [leaning, alone]
-    return [replace(alone, doubt=0), replace(leaning, doubt=_CLOSE)]
+    if need == "possible":
+        return [replace(alone, doubt=0), replace(leaning, doubt=CLOSE)]
+    return [leaning, alone if need == "clear" else replace(alone, doubt=CLOSE)]
 
 
 def _contenders(request: Request, pointer: Pointer | None, ranked: list[Candidate]) -> list[Sense]:
@@ -102,7 +102,7 @@ def _contenders(request: Request, pointer: Pointer | None, ranked: list[Candidat
         lag = best.score - rival.score
         is_near = rival.topic is best.topic or (rival.topic is best.topic.parent and is_young)
         if lag < (_IN_RESERVE if rival.is_subject and is_near else _RIVAL):
-            doubt = min(_UNLIKELY, _CLOSE + lag / 2)
+            doubt = min(_UNLIKELY, CLOSE + lag / 2)
             return [*found, replace(_taken_for(request, pointer, rival), doubt=doubt)]
     return found
 
@@ -134,7 +134,7 @@ def _adding(request: Request, topic: Topic, query: str) -> list[Sense]:
     found = [again, _taken_for(request, None, Candidate(topic.subject, topic, topic.origin))]
     # A whole clause needs less of the last question than a few words do.
     first, second = found[::-1] if request.key(opener_length(request)) in ("si", "if") else found
-    return [first, replace(second, doubt=_CLOSE)]
+    return [first, replace(second, doubt=CLOSE)]
 
 
 def _word(request: Request, pointer: Pointer) -> str:

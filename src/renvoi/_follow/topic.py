@@ -15,7 +15,6 @@ _TITLE_BREAK = re.compile(r" [-–—|·:] | \(")
 _FILE_NAME = re.compile(r"\S+\.\w{2,4}")
 _LONGEST_MATTER = 100
 _MOST_SCOPE = 2
-# A question of more words names things in passing.
 _RAMBLING = 16
 
 
@@ -56,6 +55,12 @@ class Turn:
     def nouns(self) -> list[str]:
         inside = {key for one in self.named if not one.asked for key in one.keys}
         return [word for word in dict.fromkeys(self.request.telling) if word in inside]
+
+    @property
+    def rambles(self) -> bool:
+        """Whether its question is long enough to name things in passing."""
+        stops = sum(token.opens_sentence for token in self.request.tokens)
+        return len(self.request) > _RAMBLING or stops > 1
 
     @property
     def told(self) -> Told:
@@ -105,7 +110,8 @@ class Topic:
     def scope(self) -> list[Mention]:
         """What else its question named, without which a common noun is too wide a subject."""
         subject, request = self.subject, self.origin.request
-        if (subject.is_name and not subject.traits.plural) or len(request) > _RAMBLING:
+        is_bare = request.lang == "fr" and not subject.article
+        if (subject.is_name and not subject.traits.plural) or is_bare or self.origin.rambles:
             return []
         others = (
             one
@@ -117,7 +123,7 @@ class Topic:
     def matter(self) -> str:
         """The subject with what was asked about it: « élever des poules en ville »."""
         request, subject = self.origin.request, self.subject
-        if subject.is_name or not subject.end:
+        if subject.is_name or not subject.end or self.origin.rambles:
             phrase = subject.text
         else:
             start, end = _activity(request, subject.start), subject.end
