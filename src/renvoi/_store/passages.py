@@ -2,17 +2,26 @@
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote, unquote
 
 from .._passage import Excerpt, Part, Passage
-from .._text.language import LANGUAGES
+from .._text.language import LANGUAGES, Lang
 from .._text.spelling import clean
 from .._text.terms import stem, terms
 from .interface import Entry, Phrase
 
 UPLOADS = "upload:///"
+
+
+def _joined_terms(lang: Lang, text: str) -> str:
+    return " ".join(terms(text, lang))
+
+
+# What lies between two spaces recurs so often that remembering it halves the time to index.
+_TERMS = {lang: lru_cache(1 << 16)(partial(_joined_terms, lang)) for lang in LANGUAGES}
 
 
 def new_id() -> str:
@@ -28,7 +37,8 @@ def indexed(entry: Entry, excerpts: Iterable[Excerpt]) -> Iterable[tuple[str, ..
     names = title if file_name.casefold() in title.casefold() else f"{title} {file_name}"
     for excerpt in excerpts:
         columns = (names, excerpt.section, excerpt.opens, excerpt.text)
-        yield tuple(" ".join(terms(column, excerpt.lang or "fr")) for column in columns)
+        terms_of = _TERMS[excerpt.lang or "fr"]
+        yield tuple(" ".join(map(terms_of, column.split())) for column in columns)
 
 
 def stemmed(phrases: Sequence[Phrase]) -> list[str]:
