@@ -105,7 +105,8 @@ def _exchange(answer: Answer) -> Exchange:
         return Exchange(answer.question, " ".join(s.text for s in answer.sentences if s.citations))
     if answer.abstained:
         return Exchange(answer.question, "", True, answer.followup)
-    titles = tuple(dict.fromkeys(source.title for source in answer.sources if source.cited))
+    cited = (source.title for source in answer.sources if source.cited)
+    titles = tuple(dict.fromkeys(filter(WORD.search, cited)))
     sound = without_failed(answer)
     return Exchange(answer.question, answer.text, True, answer.followup, sound, titles)
 

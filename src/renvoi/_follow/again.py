@@ -42,7 +42,9 @@ def completed(request: Request, topic: Topic) -> tuple[Mention, str] | None:
         )
         if _only_qualifies(request, start):
             return last.focus, _added(last.query, own)
-        if "so" in request.keys or (content and not (adds and content[-1] == len(request) - 1)):
+        if request.line() == "how so" or (
+            content and not (adds and content[-1] == len(request) - 1)
+        ):
             return None
         return last.focus, _asked_again(own.rstrip(" ?!."), last.query)
     if swapped := _swap_term(request, topic) or _swap_figure(own, topic):

@@ -15,12 +15,18 @@ from .traits import sort_of
 # Of a longer request, only the start and the end are read.
 LONGEST_READ = 600
 
-_INTERJECTIONS = wordset("""
-    ah oh ok okay oui non merci beaucoup bien tres super genial parfait interessant d accord attends
-    attendez bon alors au fait dis donc entendu compris je vois mince dommage tiens sinon vraiment
-    yes yeah yep no thanks thank you wow whoa woah wait hmm great cool nice good interesting right
-    alright agreed sure really i see understand got it by the way anyway now sorry well very fine
-""")
+_INTERJECTIONS = {
+    "fr": wordset("""
+        ah oh ok oui non merci beaucoup bien tres super genial parfait cool interessant d accord
+        attends attendez bon alors au fait dis donc entendu compris je vois mince dommage tiens
+        vraiment
+    """),
+    "en": wordset("""
+        ah oh ok okay yes yeah yep no thanks thank you wow whoa woah wait great cool nice good
+        interesting right alright agreed sure really i see understand got it by the way anyway now
+        sorry well very fine
+    """),
+}
 _VERDICT = re.compile(
     r"(?:c est|c etait|ce n est|ca (?:me|m|a l air|semble)|that (?:s|is|was|sounds|seems|makes)"
     r"|this (?:is|sounds)|sounds|let s move on) "
@@ -131,7 +137,8 @@ def _rest(request: Request, start: int) -> Request:
 
 
 def _is_reaction(request: Request, start: int, end: int) -> bool:
-    first = next((n for n in range(start, end) if request.key(n) not in _INTERJECTIONS), end)
+    said = (n for n in range(start, end) if request.key(n) not in _INTERJECTIONS[request.lang])
+    first = next(said, end)
     if first == end:
         return True
     asks = "?" in request.text[request.at(start).start : request.at(end).start]

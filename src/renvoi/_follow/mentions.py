@@ -15,12 +15,12 @@ _NAME_PARTICLES = lex.OF | wordset("van von der la le l al ben da del di el es")
 _DOUBLE_PARTICLES = ("de la", "de l", "of the")
 _INTRODUCERS = lex.DETERMINERS | lex.POINTING | lex.WHICH | lex.PREPOSITIONS | lex.NUMERALS
 _BEFORE_A_NAME = (lex.QUESTION_WORDS - lex.WHICH) | lex.PERSON_NOUNS | {""}
-_WITHIN_A_NOUN = ("de non", "notre dame")
 _LISTING = wordset("et ou and or vs versus")
 _FILE = re.compile(r"^/|\w\.[a-z]{2,4}$")
 _BEFORE_A_PROGRAM = _LISTING | wordset("quoi que qu comment quand pourquoi sert fait")
 _LONGEST_SUBJECT = 100
 _LONGEST_PHRASE = 4
+_LONGEST_GUESS = 3
 
 
 @dataclass(frozen=True)
@@ -129,10 +129,40 @@ def _may_be_noun(request: Request, index: int) -> bool:
 
 
 def _name(request: Request, start: int) -> Mention:
+    end, before = _end_of_name(request, start), start - 1
+    is_apposed = _extends(request, before) and not request.at(start).after_pause
+    kind = request.key(before) if is_apposed and _may_be_noun(request, before) else ""
+    traits = of_name(request, start, end, kind)
+    has_article, is_one_word = request.key(before) in lex.DEFINITE, end == start + 1
+    goes_on = _extends(request, end) and not request.at(end).after_pause
+    if request.lang == "en":
+        # "The Apollo mission" is a thing of that name; "the Sniffer class" is Sniffer.
+        if goes_on:
+            kind, traits = request.key(end), of_noun(request, before, end)
+            is_whole = has_article or (is_one_word and request.key(before) not in lex.MODALS)
+            end += is_whole and not lex.among(kind, lex.KIND_NOUNS)
+    # A name may need its noun: « le pass Culture », « les Filles du roi ».
+    elif kind and request.is_specific(before) and request.key(before - 1) in lex.DETERMINERS:
+        start -= traits.sort == "thing" or (is_one_word and traits.sort != "person")
+    elif is_one_word and has_article and request.key(end) in lex.OF:
+        noun = end + 1 + (traits.plural and request.key(end + 1) in lex.DEFINITE)
+        end = noun + 1 if request.is_specific(noun) else end
+    elif is_one_word and goes_on:
+        # Only the first word of a title has a capital: « l'École normale ».
+        end += has_article or request.ends_clause(end)
+    if _FILE.search(request.key(start)):
+        kind = "fichier" if request.lang == "fr" else "file"
+    # A long name says what it is: « le Tour de France », "the Paris Agreement".
+    head = request.key(start if request.lang == "fr" else end - 1)
+    kinds = {kind, head if end - start > 1 and traits.sort not in ("person", "someone") else ""}
+    return replace(_mention(request, start, end, traits, kinds), is_name=True)
+
+
+def _end_of_name(request: Request, start: int) -> int:
     end = start + 1
     while not request.at(end).after_pause:
-        goes_on = request.dictated and end - start < 3 and _extends(request, end)
-        if request.is_name(end) or request.key(end)[:1].isdigit() or goes_on:
+        is_guessed = request.dictated and end - start < _LONGEST_GUESS and _extends(request, end)
+        if request.is_name(end) or request.key(end)[:1].isdigit() or is_guessed:
             end += 1
         elif request.key(end) in _NAME_PARTICLES and _is_name(request, end + 1):
             end += 2
@@ -140,35 +170,7 @@ def _name(request: Request, start: int) -> Mention:
             end += 3
         else:
             break
-    before = start - 1
-    is_apposed = _extends(request, before) and not request.at(start).after_pause
-    is_apposed &= request.lang == "en" or _may_be_noun(request, before)
-    kind = request.key(before) if is_apposed else ""
-    traits = of_name(request, start, end, kind)
-    if request.lang == "en":
-        # "The Apollo program" is a thing of that name; "the Sniffer class" is Sniffer.
-        if _extends(request, end) and not request.at(end).after_pause:
-            kind = request.key(end)
-            traits = of_noun(request, before, end)
-            is_whole = request.key(before) == "the" or (
-                end == start + 1 and request.key(before) not in lex.MODALS
-            )
-            end += is_whole and not lex.among(kind, lex.KIND_NOUNS)
-    # A name may need its noun: « le pass Culture », « les Filles du roi ».
-    elif kind and request.is_specific(before) and request.key(before - 1) in lex.DETERMINERS:
-        start -= traits.sort == "thing" or (end - start == 1 and traits.sort != "person")
-    elif end - start == 1 and request.key(before) in lex.DEFINITE and request.key(end) in lex.OF:
-        noun = end + 1 + (traits.plural and request.key(end + 1) in lex.DEFINITE)
-        end = noun + 1 if request.is_specific(noun) else end
-    elif end - start == 1 and _extends(request, end) and not request.at(end).after_pause:
-        # Only the first word of a title has a capital: « l'École normale », « Germinal ».
-        end += request.key(before) in lex.DEFINITE or request.ends_clause(end)
-    if _FILE.search(request.key(start)):
-        kind = "fichier" if request.lang == "fr" else "file"
-    # A long name says what it is: « le Tour de France », "the Paris Agreement".
-    head = request.key(start if request.lang == "fr" else end - 1)
-    kinds = {kind, head if end - start > 1 and traits.sort not in ("person", "someone") else ""}
-    return replace(_mention(request, start, end, traits, kinds), is_name=True)
+    return end
 
 
 def _noun(request: Request, first: int, floor: int) -> Mention:
@@ -181,10 +183,12 @@ def _noun(request: Request, first: int, floor: int) -> Mention:
             break
         if _is_name(request, end):
             break
-        if _extends(request, end) or request.line(end, end + 2) in _WITHIN_A_NOUN:
-            end += not _extends(request, end)
+        if _extends(request, end):
             head += head == end - 1
             end += 1
+        elif request.line(end, end + 2) == "de non":
+            # Dictation has parted « non-paiement ».
+            end += 2 + _extends(request, end + 2)
         elif request.key(end) in _JOINERS and _extends(request, end + 1):
             if _is_name(request, end + 1):
                 break
@@ -231,6 +235,7 @@ def _opener(request: Request, start: int) -> int:
 def _mention(request: Request, start: int, end: int, traits: Traits, kinds: set[str]) -> Mention:
     opener = _opener(request, start)
     governor = opener - (request.key(opener) in lex.DETERMINERS - lex.LOCATIVE)
+    # "A" is no preposition in English, nor « on » in French.
     is_alien = request.key(governor) == ("a" if request.lang == "en" else "on")
     about = request.key(governor - 1) in ("moi", "plus", "more", "infos", "informations")
     is_verb = request.at(governor).text == "a" and request.is_content(governor - 1)

@@ -10,8 +10,8 @@ from .._types import FollowUp
 from .framing import parse, without_reactions
 from .intent import SMALL_TALK, intent_of
 from .mentions import literal
-from .referents import candidates
 from .request import Request
+from .salience import candidates
 from .senses import CLOSE, Sense, senses
 from .theme import taken_up
 from .told import Told, told

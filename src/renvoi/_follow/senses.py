@@ -10,9 +10,10 @@ from .intent import REWORK, intent_of
 from .mentions import Mention
 from .pointers import find_pointer
 from .queries import own_words, under, with_subject
-from .referents import Candidate, as_pointed_to, foremost, pair, referents, resumed, short_for
+from .referents import as_pointed_to, pair, referents, short_for
 from .reliance import reliance
 from .request import Request
+from .salience import Candidate, as_subject, foremost, resumed
 from .theme import taken_up
 from .topic import Thread, Topic
 
@@ -131,7 +132,7 @@ def _adding(request: Request, topic: Topic, query: str) -> list[Sense]:
     again = _again(topic, query)
     if len(topic.turns) == 1 or not request.telling or not query.endswith(own_words(request)[1:]):
         return [again]
-    found = [again, _taken_for(request, None, Candidate(topic.subject, topic, topic.origin))]
+    found = [again, _taken_for(request, None, as_subject(topic))]
     # A whole clause needs less of the last question than a few words do.
     first, second = found[::-1] if request.key(opener_length(request)) in ("si", "if") else found
     return [first, replace(second, doubt=CLOSE)]
