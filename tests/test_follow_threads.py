@@ -240,3 +240,9 @@ def test_readings_are_few_ordered_and_made_of_the_thread_s_words(question, past)
         assert one.query.strip()
         assert allowed.issuperset(words(one.query))
         assert one.followup is None or one.followup.subject.strip()
+
+
+def test_a_reading_knows_which_passages_the_thread_has_already_given():
+    [reading] = read(NOVEL + PANDA, "Où vit le lynx boréal du Jura ?")
+    assert reading.was_said("Émile Zola, en 1885.")
+    assert not reading.was_said("Émile Zola est né à Paris en 1840.")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from .._text.language import Lang
 from .._text.spelling import shorten
 from .._types import FollowUp
-from .framing import parse, without_reactions
+from .framing import after_a_switch, parse, without_reactions
 from .intent import SMALL_TALK, intent_of
 from .mentions import literal
 from .request import Request
@@ -52,6 +52,7 @@ def _advance(thread: Thread, exchange: Exchange, lang: Lang) -> Thread:
         asked = replace(exchange, question=query)
         turn = Turn(asked, parse(query, lang), query, replace(sense.new_subject, start=0, end=0))
         return (*thread, Topic(turn.focus, (turn,), len(thread)))
+    request = after_a_switch(request) or request
     return (*thread, _opened(thread, exchange, request, is_related=sense.topic is not None))
 
 

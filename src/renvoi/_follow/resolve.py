@@ -1,7 +1,8 @@
 """Replay a thread to learn its subjects, and give the ways to read a request in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from .._text.language import Lang
 from .._text.spelling import one_line, words
@@ -25,6 +26,8 @@ from .topic import Exchange, Thread
 __all__ = ["Reading", "parse", "readings"]
 
 _LONGEST_CONTEXT = 600
+_ANSWERS_RECALLED = 12
+_NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,16 @@ class Reading:
     context: str = ""
     hints: tuple[str, ...] = ()
     doubt: float = 0.0
+    answers: tuple[str, ...] = field(default=(), repr=False)
+
+    def was_said(self, text: str) -> bool:
+        """Whether one of the last `answers` already gave nearly all of a passage."""
+        own = set(words(text))
+        return any(len(own & said) >= _NEARLY_ALL * len(own) for said in self._said)
+
+    @cached_property
+    def _said(self) -> list[set[str]]:
+        return [set(words(answer)) for answer in self.answers]
 
 
 def readings(
@@ -55,9 +68,13 @@ def readings(
     if not thread or intent_of(request) in SMALL_TALK:
         return [Reading(without_fillers(text), asks(request))]
     found = [_reading(one, lang) for one in senses(without_reactions(request), thread)]
-    # What stands alone is searched for whole, however long.
-    whole = without_fillers(text) if len(text) > LONGEST_READ else None
-    return [replace(one, query=whole) if whole and not one.followup else one for one in found]
+    if len(text) > LONGEST_READ:
+        # What stands alone is searched for whole, however long.
+        found = [
+            one if one.followup else replace(one, query=without_fillers(text)) for one in found
+        ]
+    answers = tuple(one.answer for one in history[-_ANSWERS_RECALLED:])
+    return [replace(one, answers=answers) for one in found]
 
 
 def _corrected(request: Request, chosen: Mention, thread: Thread, lang: Lang) -> Reading:
