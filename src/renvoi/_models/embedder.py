@@ -23,4 +23,4 @@ class Embedder:
 
     def _vector(self, tokens: list[int]) -> bytes:
         [vector] = self._session.run({"tokens": [tokens]})
-        return (vector * (127 / abs(vector).max())).round().astype("int8").tobytes()
+        return bytes((vector * (127 / abs(vector).max())).round().astype("int8"))
