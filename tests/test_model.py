@@ -78,6 +78,14 @@ def test_help_loads_no_inference_runtime():
     assert not loaded & {"onnxruntime", "numpy", "sentencepiece", "tokenizers", "ctranslate2"}
 
 
+def test_a_quoted_answer_loads_no_checker(lighthouse):
+    command = [sys.executable, "-X", "importtime", "-m", "renvoi", "ask", QUESTION]
+    done = subprocess.run([*command, "--in", lighthouse], capture_output=True, text=True)
+    assert "67 m" in done.stdout
+    assert "renvoi._models.reranker" in done.stderr
+    assert "renvoi._check.checker" not in done.stderr
+
+
 def test_the_quantised_checker_judges_like_the_original():
     judged = CHECKER.load(load_settings(), "en").judge(list(JUDGEMENTS))
     for one, expected in zip(judged, JUDGEMENTS.values(), strict=True):

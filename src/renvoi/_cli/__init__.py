@@ -17,9 +17,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     arguments = parser(ambient_language()).parse_args(argv)
-    from .commands import run
-
     try:
+        if arguments.command in ("ask", "search", "chat"):
+            from .._models.catalogue import read_ahead
+            from .._settings import load_settings
+
+            read_ahead(load_settings())
+        from .commands import run
+
         status = run(arguments)
         sys.stdout.flush()
     except RenvoiError as error:

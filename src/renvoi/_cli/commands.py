@@ -14,9 +14,8 @@ from .._settings import load_settings
 from .._store import SHARED
 from .._text.language import Lang, Wording, detect
 from .._types import FAILED
-from .._verify import checked_text
 from .._views.export import as_markdown
-from . import indexing, turns, verify
+from . import indexing, turns
 from .chat import RESUME, Chat
 from .doctor import checks
 from .screen import Screen, location
@@ -140,6 +139,9 @@ class _Commands:
             self.screen.aside((_NO_PASSAGE if searched else _NO_DOCUMENT)(self.lang))
 
     def verify(self) -> int:
+        from .._verify import checked_text
+        from . import verify
+
         arguments = self.arguments
         text = checked_text(verify.read_answer(arguments.answer, self.lang))
         sources = verify.read_sources(arguments.sources, self.lang) if arguments.sources else None

@@ -10,9 +10,8 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
-from rich.console import Console, Group
+from rich.console import Console, Group, RenderableType
 from rich.live import Live
-from rich.markdown import Markdown
 from rich.padding import Padding
 from rich.segment import Segment, Segments
 from rich.style import Style
@@ -100,7 +99,9 @@ class Screen:
         self._out.print(text, soft_wrap=True)
 
 
-def _rendered(text: str) -> Markdown:
+def _rendered(text: str) -> RenderableType:
+    from rich.markdown import Markdown
+
     return Markdown(clean(text), hyperlinks=False)
 
 

@@ -19,6 +19,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
+from .._cores import CORES
 from .._errors import ReadError
 from .._text.language import Wording
 from .child import GREETING, kill
@@ -26,9 +27,8 @@ from .limits import Allowance, check
 
 _Result = TypeVar("_Result")
 
-_cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 # With more, they would wait for the store, which takes one document at a time.
-WORKERS = min(_cores, 8)
+WORKERS = min(CORES, 8)
 # Time is counted in these, so that a computer's sleep does not count.
 _TICK_S = 0.05
 _IDLE_S = 60

@@ -11,6 +11,7 @@ os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 import ctranslate2
 from tokenizers import Tokenizer
 
+from .._cores import CORES
 from .._text.language import LANGUAGES, Lang
 from .._text.spelling import fold, one_line
 from .audio import HEARING_RATE, Samples
@@ -35,7 +36,7 @@ _CREDITS = re.compile(
 
 class Recogniser:
     def __init__(self, model: Path, vocabulary: Path) -> None:
-        threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        threads = min(CORES, _MOST_THREADS)
         self._whisper = ctranslate2.models.Whisper(
             str(model.parent), compute_type="int8", intra_threads=threads
         )
