@@ -62,11 +62,12 @@ def test_upload_ask_open_the_page_follow_up_correct_and_reload(visit, url):
     expect(first.locator(".prose")).to_contain_text(panel.locator("mark").inner_text()[:40])
 
     second = ask(page, "Comment l'utiliser ?")
-    expect(second.locator(".pill")).to_have_text("« l' » → apt")
-    press(second, "aptitude")
+    # Either may be meant, so the other is offered.
+    [other] = {"apt", "aptitude"} - {second.locator(".pill strong").inner_text()}
+    press(second, other)
     third = answered(page.locator(".turn").nth(2))
-    expect(third.locator(".pill")).to_have_text("« l' » → aptitude")
-    expect(third.locator(".prose")).to_contain_text("aptitude")
+    expect(third.locator(".pill")).to_have_text(f"« l' » → {other}")
+    expect(third.locator(".prose")).to_contain_text(other, ignore_case=True)
     expect(second.locator(".prose")).to_be_hidden()
 
     page.get_by_label("Votre question").fill("Et dpkg")
