@@ -68,20 +68,20 @@ class Retrieval:
             if (found := (yield from self._on_the_web(reading, at_least))) is None:
                 break
             mixed = [together(o, found.get(r.query)) for r, o in zip(readings, own, strict=True)]
-            ranking = yield from self._ranked(readings, mixed, at_least)
+            ranking = yield from self._ranked(readings, mixed)
             if ranking.relevant(1):
                 break
         if ranking is None and self.scope == "both":
             self.scope = "documents"
-        return ranking or (yield from self._ranked(readings, own, at_least))
+        return ranking or (yield from self._ranked(readings, own))
 
-    def nothing_found(self) -> Wording:
+    def nothing_found(self, *, on_topic: bool = False) -> Wording:
         """Why there is no answer. A search that could not be made is not one that found nothing."""
         if self._web and self._web.is_incomplete:
             return remarks.SEARCH_INCOMPLETE
         if self.scope == "web" and not self._sendable:
             return remarks.NOT_SENT
-        return self.offering(remarks.NOTHING_FOUND[self.scope])
+        return self.offering(remarks.NOT_STATED if on_topic else remarks.NOTHING_FOUND[self.scope])
 
     def offering(self, wording: Wording) -> Wording:
         """The words of an abstention, then the offer of a wider scope if there is one."""
@@ -128,15 +128,13 @@ class Retrieval:
         self._notices += notices
         return embedder
 
-    def _ranked(
-        self, readings: Sequence[Reading], found: list[Candidates], at_least: int
-    ) -> Steps[Ranking]:
+    def _ranked(self, readings: Sequence[Reading], found: list[Candidates]) -> Steps[Ranking]:
         yield self._begin("rank")
         if any(candidates.passages for candidates in found):
             reranker, notices = self._reranker.get(self._lang)
             self._notices += notices
             self.scorer = reranker or self.scorer
-        ranking = best_reading(readings, found, self.scorer, self._lang, at_least)
+        ranking = best_reading(readings, found, self.scorer, self._lang)
         return recent_first(ranking) if self._web and self._web.timely else ranking
 
     def _source(self, number: int, passage: Passage, quote: str) -> Source:

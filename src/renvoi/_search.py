@@ -35,13 +35,14 @@ _Phrases = list[tuple[str, ...]]
 
 @dataclass(frozen=True)
 class Candidates:
-    """`on_subject` holds the documents that are known to speak of a follow-up's subject.
+    """`on_subject` holds the documents that name a follow-up's subject, and `home` those on it.
 
     Each passage has one of the `promises`, in cosines, if both searches could judge them all.
     """
 
     passages: list[Passage]
     on_subject: frozenset[str] = frozenset()
+    home: frozenset[str] = frozenset()
     promises: list[float] | None = None
 
 
@@ -72,8 +73,8 @@ class LibrarySearch:
         on_subject = frozenset(_documents(named) + home)
         lists = [named, nearby, anywhere[: count // 4] if named else anywhere, openings]
         if embedder:
-            query = respell(reading.query, (one.headed for one in _interleaved(lists)[:count]), lang)
-            [vector] = embedder.embed([query])
+            texts = (passage.headed for passage in _interleaved(lists)[:count])
+            [vector] = embedder.embed([respell(reading.query, texts, lang, embedder.commonness)])
             alike = self._nearest(vector, phrases, count)
             lists += [alike, self._nearest(vector, phrases, count // 4, home) if home else []]
             pool = _interleaved([*lists, anywhere])
@@ -81,13 +82,15 @@ class LibrarySearch:
                 promise = _promises(pool, vector, _shares(matches, reading, lang), on_subject)
                 best = sorted(pool, key=lambda one: -promise[one])
                 found = list(dict.fromkeys([*openings, *best]))[:count]
-                return Candidates(found, on_subject, [promise[one] for one in found])
+                return Candidates(
+                    found, on_subject, frozenset(home), [promise[one] for one in found]
+                )
         found = _interleaved(lists)[:count]
         if len(found) < count:
             # A reworded question shares no word with its answer.
             everything = self.first(SMALL_LIBRARY + 1)
             found = _interleaved([found + everything * (len(everything) <= SMALL_LIBRARY)])
-        return Candidates(found, on_subject)
+        return Candidates(found, on_subject, frozenset(home))
 
     def first(self, limit: int, document: str | None = None) -> list[Passage]:
         within = [document] if document else self.within
@@ -111,7 +114,8 @@ class LibrarySearch:
             named = self._search(phrases, 3 * count, requiring=subject)
             said = self._search(_phrases(reading.context, lang), 3, requiring=subject)
             home = _documents(said)[:_HOME_DOCUMENTS]
-            nearby = self._search(phrases, count, within=home) if home else []
+            beyond = [phrase for phrase in phrases if not set(phrase) & set(subject)]
+            nearby = self._search(beyond or phrases, count, within=home) if home else []
         about = list(subject) or reading.asks.about
         openings = self._search(phrases, _OPENINGS, opening=about) if about else []
         return _Matches(self._search(phrases, 2 * count), named, nearby, openings, home)
@@ -145,19 +149,19 @@ def together(first: Candidates, second: Candidates | None) -> Candidates:
     if second is None:
         return first
     passages = _interleaved([first.passages, second.passages])
-    return Candidates(passages, first.on_subject | second.on_subject)
+    return Candidates(passages, first.on_subject | second.on_subject, first.home | second.home)
 
 
 def _shares(matches: _Matches, reading: Reading, lang: Lang) -> dict[Passage, float]:
     """What its words add to each passage. A best match that lacks most of them means little."""
     if not matches.anywhere:
         return {}
-    best, sought = matches.anywhere[0], keywords(reading.query, lang)
+    sought = keywords(reading.query, lang)
     held = max(coverage(sought, one.headed, one.lang or lang) for one in matches.anywhere[:3])
-    # The search that requires the subject counts its words twice, so has a scale of its own.
-    shares = {one: one.match / matches.named[0].match for one in matches.named}
-    for one in (*matches.anywhere, *matches.nearby):
-        shares[one] = max(shares.get(one, 0), one.match / best.match)
+    shares: dict[Passage, float] = {}
+    for found in (matches.anywhere, matches.named, matches.nearby):
+        for one in found:
+            shares[one] = max(shares.get(one, 0), one.match / found[0].match)
     return {one: _FOR_WORDS * held * share for one, share in shares.items()}
 
 

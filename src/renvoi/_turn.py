@@ -24,10 +24,12 @@ from ._text.terms import keywords
 from ._types import Answer, Document, Notice, Source
 from ._write import remarks
 from ._write.compose import Draft, again, compose, remark
+from ._write.enough import is_answered
 from ._write.manuscript import Manuscript
 from ._write.overview import overview
 from ._write.quotes import pick
 from ._write.units import Unit
+from ._write.worth import weigh
 
 if TYPE_CHECKING:
     from ._chat.author import Author
@@ -164,8 +166,11 @@ class Turn:
             return self._abstain(retrieval.nothing_found())
         yield self._begin("write")
         said = [exchange.answer for exchange in self._conversation.past] * (self._intent == "more")
-        short, scorer = self._intent == "shorter", retrieval.scorer
-        picked = partial(pick, ranking, relevant, scorer, self._lang, said=said, brief=short)
+        weighed = weigh(ranking, relevant, retrieval.scorer, self._lang, whole=bool(said))
+        if not (said or is_answered(ranking, weighed, self._lang)):
+            return self._abstain(retrieval.nothing_found(on_topic=True))
+        short = self._intent == "shorter"
+        picked = partial(pick, weighed, ranking.reading.asks, said=said, brief=short)
         if self._has_model and not said:
             self._sources = retrieval.sources([entry.passage for entry in relevant])
             return lambda: self._composed(picked())

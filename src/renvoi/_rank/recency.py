@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import date
 
 from .._passage import Passage
-from .ranking import Ranked, Ranking
+from .ranking import Ranking
+from .variety import Ranked
 
 RECENT_DAYS = 183
 # In the reranker's logits: 2 at six months, 3 at a year, and the most from three and a half.

@@ -5,14 +5,20 @@ from typing import Protocol
 
 from .._text.language import detect
 from .._text.terms import coverage, keywords
+from .respell import Commonness
 
 
 class Scorer(Protocol):
+    @property
+    def commonness(self) -> Commonness | None: ...
+
     def score(self, query: str, texts: Sequence[str]) -> list[float]: ...
 
 
 class WordScorer:
     """The share of the query's words in a text, put on the reranker's scale."""
+
+    commonness = None
 
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         lang = detect(query) or "fr"

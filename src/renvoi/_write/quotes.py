@@ -2,54 +2,42 @@
 
 from collections.abc import Collection
 
-from .._follow.asks import Wanted
+from .._follow.asks import Asks, Wanted
 from .._rank.definitions import devotion
-from .._rank.ranking import Ranked, Ranking, are_alike
-from .._rank.scorers import Scorer
-from .._text.language import Lang
+from .._rank.variety import are_alike
 from .._text.sentences import leans_back
 from .._text.spelling import words
-from .compose import LONGEST_ANSWER, compose, fits
-from .units import Unit, context_of, dangles, is_label, units_of
-from .worth import Weighed, weigh
+from .compose import fits
+from .units import Unit, context_of, dangles, is_label
+from .worth import Weighed
 
-_PASSAGES_READ = 4
-_MOST_PICKS = 3
+_MOST_PICKS = 5
 _MOST_ROWS = 10
-# In the reranker's logits.
-_NEARLY_AS_GOOD = 3.0
-_CROWDING = 0.6
+# In the logarithm of the odds.
+_NEARLY_AS_GOOD = 3.5
 # In characters: an answer reads on past its best sentence until it is this long.
 _ENOUGH = {"definition": 200, "account": 450, "method": 350, "figure": 60, "fact": 130}
 _FOR_A_TIED_SENTENCE = 150
 
 
 def pick(
-    ranking: Ranking,
-    relevant: list[Ranked],
-    scorer: Scorer,
-    lang: Lang,
+    weighed: list[Weighed],
+    asks: Asks,
     *,
     said: Collection[str] = (),
     brief: bool = False,
 ) -> list[Unit]:
-    """The units to quote, from passages numbered by rank, that are in no answer already `said`."""
-    read = relevant if said else relevant[:_PASSAGES_READ]
-    sources = [(entry, units_of(entry.passage, number)) for number, entry in enumerate(read, 1)]
-    weighed = [
-        one for one in weigh(ranking, sources, scorer, lang) if not _was_said(one.unit, said)
-    ]
+    """The units to quote, among those that are in no answer already `said`."""
+    weighed = [one for one in weighed if not _was_said(one.unit, said)]
     if not weighed:
         return []
     best, *others = weighed
     chosen = _with_context([], best.unit, best.neighbours, said)
     if brief:
         return chosen
-    wanted: Wanted = "account" if said else ranking.reading.asks.wanted
-    for other in _seconds(best, others, wanted, ranking.reading.asks.about):
-        # The longer the answer is already, the closer to the best an addition must come.
-        room = 1 - _CROWDING * len(compose(chosen, lang)[0]) / LONGEST_ANSWER
-        if other.worth >= best.worth - _NEARLY_AS_GOOD * room and not _repeats(other.unit, chosen):
+    wanted: Wanted = "account" if said else asks.wanted
+    for other in _seconds(best, others, wanted, asks.about):
+        if other.worth >= best.worth - _NEARLY_AS_GOOD and not _repeats(other.unit, chosen):
             chosen = _with_context(chosen, other.unit, other.neighbours, said)
     return _continued(_bridged(chosen, best.neighbours, said), best, wanted, said)
 

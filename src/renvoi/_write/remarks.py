@@ -11,9 +11,9 @@ SMALL_TALK = {
 NOTHING_FOUND = {
     "documents": Wording(
         "Je n'ai rien trouvé dans vos documents qui réponde à cette question. Essayez d'autres "
-        "mots, dans la langue des documents, ou ajoutez un document qui en parle.",
-        "I found nothing in your documents that answers this question. Try other words, in the "
-        "documents' language, or add a document that covers it.",
+        "mots, ou ajoutez un document qui en parle.",
+        "I found nothing in your documents that answers this question. Try other words, or add a "
+        "document that covers it.",
     ),
     "web": Wording(
         "Je n'ai rien trouvé sur le web qui réponde à cette question. Essayez d'autres mots, ou "
@@ -27,6 +27,12 @@ NOTHING_FOUND = {
         "words.",
     ),
 }
+NOT_STATED = Wording(
+    "Je n'ai rien trouvé qui réponde à cette question, seulement des passages voisins. Essayez "
+    "d'autres mots, ou une question plus large.",
+    "I found nothing that answers this question, only related passages. Try other words, or a "
+    "broader question.",
+)
 WIDER = {
     "documents": Wording(
         "Vous pouvez aussi étendre la recherche au web (`--scope both`).",

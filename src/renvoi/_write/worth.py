@@ -1,57 +1,68 @@
 """How well each unit of the best passages answers a question."""
 
-import re
 from typing import NamedTuple
 
 from .._follow.asks import Asks
 from .._passage import SECTION_SEPARATOR
 from .._rank.definitions import defines, devotion
-from .._rank.ranking import Ranked, Ranking
+from .._rank.ranking import Ranking
 from .._rank.scorers import Scorer
+from .._rank.signs import with_subject
+from .._rank.variety import Ranked
 from .._text.language import Lang
 from .._text.terms import held, keywords
-from .units import SHORT_SENTENCE, Unit, dangles, is_label, is_lead_in, is_title
+from .expected import holds_expected
+from .units import SHORT_SENTENCE, Unit, dangles, is_label, is_lead_in, is_title, units_of
 
-# All but the share are in the reranker's logits.
-_PASSAGE_SHARE = 0.5
-_OPENS_PASSAGE = 0.7
-_OPENS_DEFINITION = 2.0
-_DEFINES = 1.0
-_HOLDS_THE_WORDS = 1.0
+# A unit's worth is the logarithm of its odds of being the answer; docs/quality.md has the method.
+_PER_LOGIT = 0.53
+_PER_PASSAGE_LOGIT = 0.35
+_OPENS_PASSAGE = 0.4
+_OPENS_FOR_A_DEFINITION = 1.1
+_OPENS_ON_ITS_NAME = 1.6
+_DEFINES = 0.7
+_STARTS_DOCUMENT = 1.0
 _ROW_HOLDS_THE_WORDS = 6.0
-_HOLDS_A_FIGURE = 1.0
-_LABEL = 2.5
+_HOLDS_THE_KIND = 1.4
+_LABEL = 1.5
+_LEAD_IN = 0.5
 
-_FIGURE = re.compile(
-    r"\d|\b(?:deux|trois|quatre|cinq|six|sept|huit|neuf|dix|douze|quinze|vingt|trente|cent|mille"
-    r"|two|three|four|five|seven|eight|nine|ten|twelve|twenty|hundred|thousand)\b",
-    re.IGNORECASE,
-)
+_PASSAGES_READ = 4
+# In the reranker's logits, under the best passage.
+_WORTH_READING = 4.0
 
 
 class Weighed(NamedTuple):
-    """`words` are those of the query that the unit holds."""
+    """`score` is the reranker's, and `words` are those of the query that the unit holds."""
 
     worth: float
+    score: float
     unit: Unit
     neighbours: list[Unit]
     words: frozenset[str]
 
 
 def weigh(
-    ranking: Ranking, sources: list[tuple[Ranked, list[Unit]]], scorer: Scorer, lang: Lang
+    ranking: Ranking, relevant: list[Ranked], scorer: Scorer, lang: Lang, *, whole: bool
 ) -> list[Weighed]:
-    """The units that can be an answer, best first."""
+    """The units that can be an answer, best first, of the best passages or of the `whole` list."""
+    read = sorted(enumerate(relevant, 1), key=lambda pair: -pair[1].score)
+    if not whole:
+        floor = ranking.best - _WORTH_READING
+        read = [(number, entry) for number, entry in read[:_PASSAGES_READ] if entry.score >= floor]
+    sources = [(entry, units_of(entry.passage, number)) for number, entry in read]
     every = [(entry, unit, units) for entry, units in sources for unit in units]
     quotable = [one for one in every if _says_something(*one[1:])] or every
-    scores = scorer.score(ranking.query, [_as_read(unit, units) for _, unit, units in quotable])
+    texts = [with_subject(_as_read(*one[1:]), ranking.reading, lang) for one in quotable]
+    scores = scorer.score(ranking.query, texts)
     sought, asks = keywords(ranking.query, lang), ranking.reading.asks
     weighed = []
     for (entry, unit, units), score in zip(quotable, scores, strict=True):
-        blended = (1 - _PASSAGE_SHARE) * score + _PASSAGE_SHARE * entry.score
         words = _words_held(unit, units, sought, lang)
-        worth = blended + _signs(unit, units, asks, len(words) / len(sought))
-        weighed.append(Weighed(worth, unit, units, words))
+        worth = _PER_LOGIT * score + _PER_PASSAGE_LOGIT * entry.score
+        worth += _signs(unit, units, asks, len(words) / len(sought))
+        worth += _HOLDS_THE_KIND * bool(holds_expected(ranking.query, unit.text))
+        weighed.append(Weighed(worth, score, unit, units, words))
     return sorted(weighed, key=lambda one: -one.worth)
 
 
@@ -79,10 +90,12 @@ def _signs(unit: Unit, units: list[Unit], asks: Asks, share_held: float) -> floa
     prose = [other for other in units if other.kind == "text" and not is_label(other)]
     opens = unit == next((other for other in prose if len(other.text) > SHORT_SENTENCE), None)
     worth = _OPENS_PASSAGE * opens - _LABEL * bool(prose and is_label(unit))
+    worth -= _LEAD_IN * is_lead_in(unit)
     if unit.kind == "row":
         return worth + _ROW_HOLDS_THE_WORDS * share_held
     if asks.wanted == "definition":
-        worth += _OPENS_DEFINITION * opens * devotion(unit.passage, asks.about)
-        return worth + _DEFINES * defines(unit.text, asks.about)
-    worth += _HOLDS_THE_WORDS * share_held
-    return worth + _HOLDS_A_FIGURE * bool(asks.wanted == "figure" and _FIGURE.search(unit.text))
+        named = _OPENS_ON_ITS_NAME * devotion(unit.passage, asks.about)
+        worth += opens * (_OPENS_FOR_A_DEFINITION + named)
+        worth += _DEFINES * defines(unit.text, asks.about)
+        worth += _STARTS_DOCUMENT * (unit.passage.position == 0)
+    return worth
