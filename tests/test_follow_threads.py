@@ -121,6 +121,13 @@ def test_the_subject_is_the_same_however_it_was_typed(past, question, subject, f
             "Non, je parlais de Nginx",
             "Où sont les journaux de Nginx ?",
         ),
+        ([("How do I cancel a task?", "Easily.")], "And a timer?", "How do I cancel a timer?"),
+        (
+            [("Qui dirige le Pérou ?", "Ana Rojas."), ("Quel âge a-t-elle ?", "62 ans.")],
+            "Et le Chili ?",
+            "Qui dirige le Chili ?",
+        ),
+        (NOVEL, "Pourquoi, s'il était riche ?", "Pourquoi, si Émile Zola était riche ?"),
         (LIGHTHOUSE, "Wow, that's old. How tall is it?", "How tall is the Eddystone lighthouse?"),
     ],
 )

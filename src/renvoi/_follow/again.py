@@ -9,15 +9,17 @@ from .ellipsis import is_fragment, opener_length
 from .mentions import Mention, mentions
 from .queries import ACTS, followed_by, own_words
 from .request import Request
-from .topic import Topic, subject_of
+from .topic import Topic, Turn, subject_of
 
 _FIGURES = (re.compile(r"\b(?:1\d|20)\d\d\b"), re.compile(r"\b\d+(?:\.\d+)+\b"))
 _ASKING = lex.QUESTION_WORDS | lex.COPULAS | lex.MODALS | lex.PREPOSITIONS | {"ce", "c"}
 _OF = re.compile(r" (?:d['’]|du |des |de (?:la |l['’])?)$")
 _ARTICLE = re.compile(r"\b(?:(?:le|la|les|the) |l['’])$", re.IGNORECASE)
+_INDEFINITE = re.compile(r"\b(?:une?|des|an?) $")
 _WHERE = re.compile(r"\b(?:en|aux?|à(?: la)?|dans(?: le| la| les)?|in|at) $", re.IGNORECASE)
 _PLACES = ("country", "town", "place")
 _ALIKE = 2
+_TURNS_SWAPPED = 3
 _LONGEST_QUALIFIER = 3
 
 
@@ -47,7 +49,10 @@ def completed(request: Request, topic: Topic) -> tuple[Mention, str] | None:
         ):
             return None
         return last.focus, _asked_again(own.rstrip(" ?!."), last.query)
-    if swapped := _swap_term(request, topic) or _swap_figure(own, topic):
+    # A name may answer to one that the last question no longer had.
+    reach = _TURNS_SWAPPED if any(map(request.is_name, range(start, len(request)))) else 1
+    swaps = (_swap_term(request, topic, turn) for turn in reversed(topic.turns[-reach:]))
+    if swapped := next(filter(None, swaps), None) or _swap_figure(own, topic):
         return swapped
     if any(map(request.is_infinitive, range(start, len(request)))):
         return None
@@ -81,33 +86,34 @@ def _swap_figure(own: str, topic: Topic) -> tuple[Mention, str] | None:
     return None
 
 
-def _swap_term(request: Request, topic: Topic) -> tuple[Mention, str] | None:
-    """The new term takes the place of the one most like it in the last query."""
-    start, last = opener_length(request), topic.last
-    new = subject_of(request)
+def _swap_term(request: Request, topic: Topic, turn: Turn) -> tuple[Mention, str] | None:
+    """The new term takes the place of the one most like it in a turn's query."""
+    start, new = opener_length(request), subject_of(request)
     if not new.end or new.start - start > 2 or new.end < len(request) - 2:
         return None
     new = replace(new, setting=new.setting and new.start > start)
     # "What about the causes in Asia?" says what it asks.
     if any(map(request.is_content, range(start, new.start))):
         return None
-    asked = [last.focus, *mentions(Request(last.query, request.lang))]
+    asked = [turn.focus, *mentions(Request(turn.query, request.lang))]
     if not new.kinds:
         # « Les journaux d'Apache » stay logs when Nginx comes in.
         inner = {one.keys for one in asked if one.is_name}
         asked = [one for one in asked if not any(keys < one.keys for keys in inner)]
-    old = max(asked, key=lambda one: _likeness(new, one, last.focus))
-    if old.text not in last.query or _likeness(new, old, last.focus) < _ALIKE:
+    old = max(asked, key=lambda one: _likeness(new, one, turn.focus))
+    if old.text not in turn.query or _likeness(new, old, turn.focus) < _ALIKE:
         return None
-    subject = new if old.keys <= last.focus.keys else last.focus
-    is_heading = old.keys <= topic.subject.keys and last.query.startswith(f"{topic.matter()} : ")
-    head, _, tail = last.query.partition(
+    subject = new if old.keys <= turn.focus.keys else turn.focus
+    is_heading = old.keys <= topic.subject.keys and turn.query.startswith(f"{topic.matter()} : ")
+    head, _, tail = turn.query.partition(
         topic.matter() if is_heading and not new.article else old.text
     )
     if of := _OF.search(head):
         return subject, followed_by(f"{head[: of.start()]} de ", new) + tail
     if new.setting and _WHERE.search(head):
         return subject, _WHERE.sub("", head) + request.written(start, new.end) + tail
+    if _INDEFINITE.search(head) and not new.definite:
+        return subject, _INDEFINITE.sub("", head) + request.written(start, new.end) + tail
     if head.endswith(" ") or _ARTICLE.search(head):
         return subject, followed_by(_ARTICLE.sub("", head), new) + tail
     return subject, head + new.text + tail
@@ -121,11 +127,13 @@ def _likeness(new: Mention, old: Mention, focus: Mention) -> float:
     if new.is_name and old.is_name:
         # A place is added to a question on someone or something; it only replaces a place.
         apart = "place" in sorts and not sorts <= {"place", ""}
+        has_article = old.article or (old.keys == focus.keys and focus.article)
+        apart |= new.traits.sort == "town" and old.traits.sort == "" and bool(has_article)
         return score + 2 - 2 * apart + (len(sorts) == 1) + (new.setting == old.setting)
     if new.setting:
         return score + 2 * (old.setting and not old.is_name and not new.is_name)
-    # With an article, a common noun is a part of the subject: « Et le clocher ? »
-    return score + 1.5 * (new.is_name or (not new.article and not old.is_name))
+    # With a definite article, a common noun is a part of the subject: « Et le clocher ? »
+    return score + 1.5 * (new.is_name or not (new.definite or old.is_name))
 
 
 def _asked_again(question_word: str, query: str) -> str:

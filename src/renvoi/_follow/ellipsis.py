@@ -68,7 +68,8 @@ def is_elliptical(request: Request) -> bool:
             request.keys[-1], lex.RELATIONAL_NOUNS
         )
     if not specific:
-        return not _asks_about_an_activity(request)
+        is_a_sum = not start and sum(map(str.isdigit, request.keys)) > 1
+        return not (is_a_sum or _asks_about_an_activity(request))
     # Only what is asked for is named: « Pour quel salaire ? », « C'est dangereux ? »
     if len(specific) == 1 and specific[0] == len(request) - 1:
         before = request.key(specific[0] - 1)

@@ -184,9 +184,9 @@ LIGHT_WORDS = wordset("""
     further get go good happen happened important install instead last later long main make maximum
     minimum need needed new next now official often old possible previous provide really require
     required right safe same second simple slow still support supported sure take thing third today
-    aura auront grace quelqu alright always away back behind even never once out over rather quite
-    well another every great high low largest biggest common key major notable popular similar
-    generally tomorrow true typical used useful usual usually way work yesterday yet
+    coming getting going aura auront grace quelqu alright always away back behind even never once
+    out over rather quite well another every great high low largest biggest common key major notable
+    popular similar generally tomorrow true typical used useful usual usually way work yesterday yet
 """)
 VAGUE = LIGHT_WORDS | NUMERALS | _CHATTER
 GENERIC = KIND_NOUNS | RELATIONAL_NOUNS | VAGUE

@@ -12,7 +12,7 @@ from .traits import Traits, of_name, of_noun
 
 _JOINERS = lex.OF | wordset("sans sur")
 _NAME_PARTICLES = lex.OF | wordset("van von der la le l al ben da del di el es")
-_DOUBLE_PARTICLES = ("de la", "de l", "of the")
+_DOUBLE_PARTICLES = {"fr": ("de la", "de l", "of the", "in the"), "en": ("de la", "of the")}
 _INTRODUCERS = lex.DETERMINERS | lex.POINTING | lex.WHICH | lex.PREPOSITIONS | lex.NUMERALS
 _BEFORE_A_NAME = (lex.QUESTION_WORDS - lex.WHICH) | lex.PERSON_NOUNS | {""}
 _LISTING = wordset("et ou and or vs versus")
@@ -37,6 +37,7 @@ class Mention:
     kinds: frozenset[str] = frozenset()
     traits: Traits = field(default_factory=Traits)
     article: str = ""
+    definite: bool = False
     setting: bool = False
     asked: bool = False
     start: int = 0
@@ -159,14 +160,14 @@ def _name(request: Request, start: int) -> Mention:
 
 
 def _end_of_name(request: Request, start: int) -> int:
-    end = start + 1
+    end, particles = start + 1, _DOUBLE_PARTICLES[request.lang]
     while not request.at(end).after_pause:
         is_guessed = request.dictated and end - start < _LONGEST_GUESS and _extends(request, end)
         if request.is_name(end) or request.key(end)[:1].isdigit() or is_guessed:
             end += 1
         elif request.key(end) in _NAME_PARTICLES and _is_name(request, end + 1):
             end += 2
-        elif request.line(end, end + 2) in _DOUBLE_PARTICLES and request.is_name(end + 2):
+        elif request.line(end, end + 2) in particles and request.is_name(end + 2):
             end += 3
         else:
             break
@@ -177,6 +178,14 @@ def _noun(request: Request, first: int, floor: int) -> Mention:
     start, end = first, first + 1
     while start > floor and _extends(request, start - 1) and not request.at(start).after_pause:
         start -= 1
+    # A noun that says little by itself may head a term: « les frais de garde ».
+    is_tied = request.key(start - 1) == "de" and start - 2 >= floor and _extends(request, start - 2)
+    if (
+        is_tied
+        and request.key(start - 3) in lex.DETERMINERS
+        and not _is_attribute(request, start - 2)
+    ):
+        start -= 2
     head = end - 1
     while not request.at(end).after_pause and end - start < _LONGEST_PHRASE:
         if request.lang == "en" and lex.among(request.key(end - 1), lex.KIND_NOUNS):
@@ -246,6 +255,7 @@ def _mention(request: Request, start: int, end: int, traits: Traits, kinds: set[
         kinds=frozenset(kinds - {""}),
         traits=traits,
         article=_article(request, start, end, traits),
+        definite=request.key(opener) in lex.DEFINITE,
         setting=request.key(governor) in lex.LOCATIVE and not (is_alien or about or is_verb),
         asked=_is_asked(request, start, end) and not request.is_name(start),
         start=start,

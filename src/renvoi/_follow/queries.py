@@ -65,6 +65,7 @@ def with_subject(request: Request, pointer: Pointer, subject: Mention) -> str | 
 def followed_by(head: str, subject: Mention) -> str:
     """With the contractions and elisions that French wants."""
     head = re.sub(r"\b(d|qu)['’]$", r"\1e ", head)
+    head = re.sub(r"\b([sS])['’]$", r"\1i ", head)
     if not subject.article and fold(subject.text)[:1] in tuple("aeiouh"):
         head = re.sub(r"\b(d|qu)e $", r"\1'", head)
     head += subject.article if head else subject.article.capitalize()

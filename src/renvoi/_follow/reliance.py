@@ -32,6 +32,11 @@ _TODAY = re.compile(r"\b(?:ce|cet|cette|this) (?:matin|soir|semaine|week|evening
 _PEOPLE = re.compile(r"\b(?:les|des|aux) [A-ZÉ]\w+(?:ais|ois|ains|iens|ands|ols)\b")
 _OF_WHAT = re.compile(r"(?:quel\w*|what) (?:est|sont|is|are|s) ")
 _NO_SUBJECT = re.compile(r"(?:c est|c etait|combien (?:sont|ont|en))\b")
+# Their article needs no thread to account for it.
+_ONE_OF_A_KIND = wordset("""
+    soleil lune terre ciel monde univers mer nature cerveau sang sun moon earth sky world universe
+    sea brain internet web
+""")
 _MOST_PHRASES = 3
 
 
@@ -107,4 +112,4 @@ def _depends(request: Request, mention: Mention, heard: set[str]) -> bool:
     if mention.traits.plural:
         return opener in ("les", "the") and bool(_PAST.search(request.line()))
     alone = opener in ("le", "la", "l", "the") and request.key(mention.start - 2) not in lex.OF
-    return alone and not mention.setting
+    return alone and not mention.setting and request.key(mention.start) not in _ONE_OF_A_KIND

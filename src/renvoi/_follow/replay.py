@@ -65,7 +65,7 @@ def _borne_out(found: list[Sense], request: Request, answer: Told) -> Sense:
         return found[0]
     is_named = leaning.subject.keys <= set(answer.said.keys)
     own = subject_of(request)
-    is_a_term = len(own.keys) > 1 and request.key(own.start - 1) in ("le", "la", "l", "the")
+    is_a_term = len(own.keys) > 1 and own.definite
     says_little = leaning is found[0] or (len(request.telling) <= _FEW_WORDS and not is_a_term)
     return leaning if is_named or (says_little and not answer.is_long) else alone
 

@@ -59,7 +59,7 @@ _BEFORE_A_NOUN = (
 _AFTER_A_VERB = (lex.DETERMINERS | lex.POINTING) - wordset("du des au aux")
 _AFTER_A_PARTICIPLE = {"d": lex.DETERMINERS | lex.PREPOSITIONS, "g": lex.DETERMINERS | {"a"}}
 _PERFECT = wordset("be been being has have had")
-_IRREGULAR = wordset("born chosen done given going known saw seen taken written")
+_IRREGULAR = wordset("born chosen done given known saw seen taken written")
 _ADVERBIAL = wordset("que qu quoi ou quand comment combien")
 _TENSE = re.compile(r"\w{3}(?:(?<!tr)(?<!souh)(?<!f)ait|aient|erent|eront|issent)$")
 

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .._text.terms import stem
+from . import lexicon as lex
 from .mentions import Mention, literal
 from .theme import echoes
 from .topic import Thread, Topic, Turn
 from .traits import Traits
 
+_THE_POINT = 4.8
 _IN_FOCUS = 4.4
 _SUBJECT = 4.0
 _SOUGHT = 3.6
@@ -121,7 +123,7 @@ def _offered(thread: Thread) -> Iterator[Candidate]:
     for named in topic.origin.named:
         yield Candidate(named, topic, topic.origin, 0 if named.asked else IN_QUESTION)
     for age, turn in enumerate(reversed(topic.turns[-_TURNS_HEARD:])):
-        for mention, salience in _heard(turn, topic.subject):
+        for mention, salience in _heard(turn, topic):
             yield Candidate(mention, topic, turn, salience * _FADING**age)
     ancestor = topic.parent
     for age, old in enumerate(reversed(earlier[-_TOPICS_HEARD:])):
@@ -131,12 +133,14 @@ def _offered(thread: Thread) -> Iterator[Candidate]:
         yield Candidate(old.subject, old, old.origin, salience)
 
 
-def _heard(turn: Turn, subject: Mention) -> Iterator[tuple[Mention, float]]:
+def _heard(turn: Turn, topic: Topic) -> Iterator[tuple[Mention, float]]:
     yield turn.focus, _IN_FOCUS
     if turn.named and not (turn.named[0].setting or turn.named[0].asked):
         yield turn.named[0], _ASKED_OF
     if turn.sought:
-        yield turn.sought, _SOUGHT
+        # The program that a first question asked for is more its subject than what it named.
+        is_the_point = turn is topic.origin and not lex.KIND_NOUNS.isdisjoint(turn.sought.kinds)
+        yield turn.sought, _THE_POINT if is_the_point else _SOUGHT
     if len(both := turn.told.items) == 2 and all(one.end for one in both):
         whole = literal(turn.told.said.written(both[0].start, both[1].end))
         yield replace(whole, traits=Traits(plural=True), article=both[0].article), _IN_A_PAIR
@@ -146,4 +150,4 @@ def _heard(turn: Turn, subject: Mention) -> Iterator[tuple[Mention, float]]:
         stands_out = _STANDS_OUT * (one.is_name + (place == 0))
         others.append((one, _IN_ANSWER + stands_out + _REPEATED * min(count - 1, _MOST_REPEATS)))
     # « Curie » is no other than Marie Curie.
-    yield from (pair for pair in others if not pair[0].keys < subject.keys)
+    yield from (pair for pair in others if not pair[0].keys < topic.subject.keys)

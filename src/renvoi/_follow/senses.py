@@ -77,7 +77,8 @@ def _leaning(request: Request, thread: Thread) -> list[Sense]:
         return _adding(request, topic, query)
     if short := short_for(request, thread):
         return [_taken_for(request, *short), alone]
-    if elliptical and is_choice(request) and (rivals := pair(thread)):
+    has_names = any(map(request.is_name, range(len(request))))
+    if elliptical and is_choice(request) and not has_names and (rivals := pair(thread)):
         return [Sense(under(rivals.text, request), topic, Candidate(rivals, topic, topic.last))]
     if elliptical and not request.telling:
         return _contenders(request, None, foremost(thread))

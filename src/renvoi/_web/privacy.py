@@ -7,7 +7,7 @@ from .._text.spelling import words, wordset
 from .._types import Answer
 
 # What the rewriting of a follow-up adds by itself.
-_JOINTS = wordset("le la les l d de du des a au aux que qu the in s")
+_JOINTS = wordset("le la les l d de du des a au aux que qu si the in s")
 
 
 def public_words(conversation: Conversation, has_library: bool) -> set[str]:
