@@ -12,14 +12,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from functools import cached_property, partial
-from itertools import chain, cycle, pairwise
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 from statistics import mean, median
 from typing import Any, NamedTuple
 
 from data import Row, read_rows
-from evaluate import LONGEST_ANSWER, bare
 from speed_processes import WINDOW, Llama, Peer, cold_answer, new_llama, new_peer, peak_memory
+from trials import LONGEST_ANSWER, bare
 
 from renvoi import Answer, Engine
 from renvoi._cores import CORES
@@ -29,9 +29,7 @@ from renvoi._settings import load_settings
 from renvoi._text.markers import strip_markers
 
 ROWS = ("warm", "cold", "token", "new", "again", "scale", "memory")
-# How many cold starts, and how many follow-ups, are timed.
-SAMPLES = 3
-THREAD_TOKENS = 3000
+COLD_STARTS = 3
 LARGEST_FILES = 4
 GIGABYTE = 1e9
 
@@ -189,7 +187,7 @@ class Benchmark:
     def cold(self) -> Iterator[Line]:
         _ = self.ours, self.theirs
         ours, theirs = [], []
-        for turn, *_ in self.threads[:SAMPLES]:
+        for turn, *_ in self.threads[:COLD_STARTS]:
             seconds, answer = cold_answer(self.home, turn["question"])
             ours.append((seconds, is_right(turn, answer["text"])))
             began = time.perf_counter()
@@ -201,18 +199,29 @@ class Benchmark:
         yield versus("From a cold process to an answer", *sides, 4)
 
     def token(self) -> Iterator[Line]:
-        asked, peer = self.asked, self.theirs[1]
-        # A question that Renvoi declines never reaches the model.
-        answered = [two for two in pairwise(asked) if not any(o.answer.abstained for o in two)]
-        pairs = [two for two in answered if two[1].turn["follows"]][:SAMPLES]
-        others = cycle(one for one in asked if one not in chain(*pairs))
+        peer, quoting = self.theirs[1], self.ours[1]
         with (
             new_llama(self.arguments.llama) as llama,
             Engine(self.home, model="local", model_url=f"{llama.url}/v1") as engine,
         ):
             past: list[Row] = []
-            while llama.size(past + exchange(pairs[0][0])) < self.arguments.thread_tokens:
-                past += exchange(next(others))
+            # It is filled from the last threads, and the follow-ups are taken from the first.
+            fillers = cycle(self.asked[len(self.asked) // 3 :])
+            while llama.size(past) < self.arguments.thread_tokens:
+                past += exchange(next(fillers))
+
+            def is_answered(asked: Asked, history: list[Row]) -> bool:
+                return not quoting.ask(asked.turn["question"], history=history).abstained
+
+            # A question that Renvoi declines never reaches the model.
+            usable = (
+                (earlier, later)
+                for earlier, later in pairwise(self.asked)
+                if later.turn["follows"]
+                and is_answered(earlier, past)
+                and is_answered(later, past + exchange(earlier))
+            )
+            pairs = list(islice(usable, self.arguments.follow_ups))
             chats = {
                 "Renvoi": partial(first_token, engine),
                 "LlamaIndex": lambda *turn: peer("chat", *turn, llama.url, WINDOW),
@@ -343,7 +352,8 @@ def main() -> int:
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     parser.add_argument("--peer", type=Path, help="the Python of the peer's environment")
     parser.add_argument("--llama", help='the server\'s command, such as "llama-server -m x.gguf"')
-    parser.add_argument("--thread-tokens", type=int, default=THREAD_TOKENS)
+    parser.add_argument("--thread-tokens", type=int, default=3000)
+    parser.add_argument("--follow-ups", type=int, default=2, help="how many `token` times")
     arguments = parser.parse_args()
     if not arguments.peer and {"warm", "cold", "token", "new"} & {*arguments.rows}:
         parser.error("these rows need --peer")

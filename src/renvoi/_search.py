@@ -25,7 +25,7 @@ _MOST_WORDS = 48
 _HOME_DOCUMENTS = 2
 _OPENINGS = 4
 # In cosines: what the best lexical match adds if it holds every word, and a subject's document.
-_FOR_WORDS = 0.25
+_FOR_WORDS = 0.33
 _FOR_SUBJECT = 0.05
 _DEFINING_VERBS = ("est un", "est une", "est le", "is a", "is an", "is the")
 _DEFINING_QUESTIONS = ("ce que", "ce qu", "ce qu un", "what is", "what is a")

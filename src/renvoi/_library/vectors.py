@@ -12,9 +12,9 @@ from .._settings import Settings
 from .._store import AnyStore
 from .._types import Notice
 
-_READ_AT_ONCE = 128
-# A question waits for at most this many passages.
-_EMBEDDED_AT_ONCE = 8
+_STORED_AT_ONCE = 64
+# A question shares the cores with at most this many passages.
+_EMBEDDED_AT_ONCE = 16
 # A server that is never idle still gets its vectors.
 _LONGEST_PAUSE_S = 3.0
 
@@ -37,24 +37,21 @@ class Vectors:
     ) -> list[Notice]:
         """Return when no passage lacks a vector, or else say why the model cannot be had."""
         table, done = self._store.vectors, 0
-        while self.is_on and (passages := table.lacking(owner, within=None, limit=_READ_AT_ONCE)):
+        while self.is_on and (passages := table.lacking(owner, within=None, limit=_STORED_AT_ONCE)):
             embedder, notices = self.embedder.get(self._lang)
             if embedder is None:
                 return notices
             total = done + table.count_lacking(owner, within=None)
+            vectors: list[bytes] = []
             for start in range(0, len(passages), _EMBEDDED_AT_ONCE):
                 batch = passages[start : start + _EMBEDDED_AT_ONCE]
-                with self._state:
-                    self._state.wait_for(lambda: not self._questions, _LONGEST_PAUSE_S)
-                with self._working:
-                    if self._closed:
-                        raise StoreError("store_closed")
-                    vectors = embedder.embed([passage.headed for passage in batch])
-                    pairs = zip(batch, vectors, strict=True)
-                    table.put(owner, [replace(one, vector=vector) for one, vector in pairs])
-                done += len(batch)
-                if progress:
-                    progress("vectors", done, max(done, total))
+                with self._turn():
+                    vectors += embedder.embed([passage.headed for passage in batch])
+            pairs = zip(passages, vectors, strict=True)
+            table.put(owner, [replace(passage, vector=vector) for passage, vector in pairs])
+            done += len(passages)
+            if progress:
+                progress("vectors", done, max(done, total))
         return []
 
     def fill_later(self, owner: str) -> None:
@@ -81,6 +78,15 @@ class Vectors:
         self._closed = True
         with self._working:
             pass
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with self._state:
+            self._state.wait_for(lambda: not self._questions, _LONGEST_PAUSE_S)
+        with self._working:
+            if self._closed:
+                raise StoreError("store_closed")
+            yield
 
     def _fill_quietly(self, owner: str) -> None:
         with self._background, suppress(StoreError):

@@ -24,6 +24,7 @@ _HOPELESS = 8.0
 # How many candidates are reranked, and the score that is then enough to stop.
 _WAVES = ((6, 2.0), (10, -1.0), (CANDIDATES, 0.0))
 
+_PROMISE_SHARE = 2.0
 _MOST_FOR_VARIETY = 3
 _ALWAYS_KEPT = 4
 _ROOT = 5
@@ -93,6 +94,7 @@ def _rank(
     texts = (passage.headed for passage in candidates.passages)
     query = respell(reading.query, texts, lang, scorer.commonness)
     waiting = queue(reading, candidates, lang)
+    promises = {one.passage: one.promise for one in waiting}
     scored: list[Ranked] = []
     for depth, enough in waves if candidates.promises else [(len(waiting), 0)]:
         wave = waiting[: max(0, depth - len(scored))] if scored else _first(waiting, depth, reading)
@@ -100,6 +102,9 @@ def _rank(
         scored += _scored(wave, query, scorer)
         if any(entry.score >= enough for entry in scored):
             break
+    scored.sort(key=lambda entry: -entry.score)
+    # The reranker tells the answer from the rest better than it orders the rest.
+    scored[1:] = sorted(scored[1:], key=lambda e: -e.score - _PROMISE_SHARE * promises[e.passage])
     fresh, stale = varied(scored, reading)
     ranked = fresh + stale
     # The rest is not worth the reranker's time: it only makes a longer list, with the same start.

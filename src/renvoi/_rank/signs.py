@@ -42,9 +42,9 @@ def queue(reading: Reading, candidates: Candidates, lang: Lang) -> list[Candidat
         one = _judged(passage, reading, candidates, lang)
         behind = max(promises) - promises[place] if promises else 0
         lead = _LEAD - _SCORE_PER_COSINE * behind if promises else _LEAD / (1 + place / 3)
-        promise = one.signs - _QUEUE_PER_COSINE * behind
+        promise = one.signs - _QUEUE_PER_COSINE * behind if promises else 0
         waiting.append(one._replace(promise=promise, signs=one.signs + lead))
-    return sorted(waiting, key=lambda one: -one.promise) if promises else waiting
+    return sorted(waiting, key=lambda one: -one.promise)
 
 
 def with_subject(text: str, reading: Reading, lang: Lang) -> str:

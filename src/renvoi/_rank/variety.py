@@ -16,19 +16,18 @@ class Ranked(NamedTuple):
     score: float
 
 
-def varied(scored: list[Ranked], reading: Reading) -> tuple[list[Ranked], list[Ranked]]:
-    """Best first and with no duplicates: the passages that bring something new, then the others.
+def varied(ranked: list[Ranked], reading: Reading) -> tuple[list[Ranked], list[Ranked]]:
+    """With no duplicates: the passages that bring something new, then the others.
 
     Those come from a document that is listed already, or were given by an earlier answer.
     """
     fresh: list[Ranked] = []
     stale: list[Ranked] = []
-    for entry in _without_duplicates(sorted(scored, key=lambda entry: -entry.score)):
+    for entry in _without_duplicates(ranked):
         listed = any(entry.passage.document == other.passage.document for other in fresh)
         repeats = listed and entry.score < fresh[0].score - _RIVALS_THE_BEST
-        (stale if repeats or (fresh and reading.was_said(entry.passage.text)) else fresh).append(
-            entry
-        )
+        said = bool(fresh) and reading.was_said(entry.passage.text)
+        (stale if repeats or said else fresh).append(entry)
     return fresh, stale
 
 
