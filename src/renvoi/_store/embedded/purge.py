@@ -73,7 +73,7 @@ def _rewrite_threads(db: sqlite3.Connection) -> None:
     try:
         with db:
             db.execute("BEGIN IMMEDIATE")
-            for table in ("threads", "turns"):
+            for table in ("threads", "turns", "records"):
                 db.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
                 db.execute(f"DELETE FROM {table}")
                 db.execute(f"INSERT INTO {table} SELECT * FROM kept")
