@@ -15,7 +15,8 @@ Reliance = Literal["clear", "likely", "possible", "related", "none"]
 # These ask about a kind of thing, which its article does not tie to the thread.
 _GENERAL = re.compile(
     r"\b(?:decouv|invent|discover|fonctionn)\w+ (?:le|la|les|l|un|une|the)\b"
-    r"|ce qui (?:cause|provoque)|^what causes|^how do.* work$"
+    r"|ce qui (?:cause|provoque)|^what causes|^how do.* work$|^what does \w+ do$"
+    r"|^tell me about \w+$"
     r"|^(?:explique|defini|parle|raconte)\w* (?:moi )?(?:de )?l\w* \w+$|^(?:explain|define) "
     r"|^pourquoi l\w* \w+ \w+ (?:t )?(?:il|elle)|^why (?:is|are|do|does) the|se form\w+|a quoi ser"
     r"|^(?:ou|que|comment) (?:se )?\w+(?<!ai)ent les \w+$|^pourquoi les \w+ \w+(?<!ai)ent "
@@ -70,6 +71,12 @@ def _is_a_name(request: Request, mention: Mention) -> bool:
     """« Les Anglais » may be those of the thread's story, and "the bisect module" is a name."""
     if mention.is_name:
         return not _PEOPLE.search(request.text[: request.at(mention.end - 1).end][-20:])
+    # So is a French noun with no article: « C'est quoi cron ? », « Comment installer vim ? »
+    is_bare = not (mention.article or mention.setting or mention.asked or mention.traits.plural)
+    # Not that of « j'ai droit » or « une panne de courant ».
+    is_tied = request.key(mention.start - 2) == "j" or request.is_specific(mention.start - 2)
+    if is_bare and request.lang == "fr" and not is_tied:
+        return True
     return len(mention.keys) > 1 and not mention.keys.isdisjoint(lex.KIND_NOUNS)
 
 
