@@ -204,6 +204,7 @@ class Benchmark:
             new_llama(self.arguments.llama) as llama,
             Engine(self.home, model="local", model_url=f"{llama.url}/v1") as engine,
         ):
+            engine._checker.require("en")
             past: list[Row] = []
             # It is filled from the last threads, and the follow-ups are taken from the first.
             fillers = cycle(self.asked[len(self.asked) // 3 :])
@@ -238,17 +239,18 @@ class Benchmark:
         past: list[Row],
         pairs: list[tuple[Asked, Asked]],
     ) -> tuple[float, str]:
+        def turn(asked: Asked, history: list[Row]) -> tuple[float, bool, int]:
+            before = llama.tokens_read()
+            seconds, passages = chat(asked.turn["question"], history)
+            if not (read := llama.tokens_read() - before):
+                sys.exit(f"{name} answered without the model: {asked.turn['question']}")
+            return seconds, holds(asked.turn, *passages), read
+
         # The turn before leaves in the server's cache what it would in a real thread.
-        chat(pairs[0][0].turn["question"], past)
-        times, found, read = [], [], [llama.tokens_read()]
-        for earlier, follow_up in pairs:
-            seconds, passages = chat(follow_up.turn["question"], past + exchange(earlier))
-            times.append(seconds)
-            found.append(holds(follow_up.turn, *passages))
-            read.append(llama.tokens_read())
-            if read[-1] == read[-2]:
-                sys.exit(f"{name} answered without the model: {follow_up.turn['question']}")
-        tokens = (read[-1] - read[0]) / len(pairs)
+        turn(pairs[0][0], past)
+        turns = [turn(later, past + exchange(earlier)) for earlier, later in pairs]
+        times, found, read = map(list, zip(*turns, strict=True))
+        tokens = mean(read)
         self.facts.append(f"The server read {tokens:.0f} new tokens a follow-up for {name}.")
         return mean(times), tally(found)
 
