@@ -18,7 +18,6 @@ from .theme import taken_up
 from .topic import Thread, Topic
 
 # In the reranker's logits.
-_SLIGHT = 0.25
 CLOSE = 1.0
 _UNLIKELY = 2.5
 # In points of salience.
@@ -105,9 +104,7 @@ def _contenders(request: Request, pointer: Pointer | None, ranked: list[Candidat
         lag = best.score - rival.score
         is_near = rival.topic is best.topic or (rival.topic is best.topic.parent and is_young)
         if lag < (_IN_RESERVE if rival.is_subject and is_near else _RIVAL):
-            # The subject's words are hints to the other reading, which is handicap enough.
-            is_hinted = rival.is_subject and rival.topic is best.topic
-            doubt = min(_UNLIKELY, (_SLIGHT if is_hinted else CLOSE) + lag / 2)
+            doubt = min(_UNLIKELY, CLOSE + lag / 2)
             return [*found, replace(_taken_for(request, pointer, rival), doubt=doubt)]
     return found
 
