@@ -5,7 +5,7 @@ from hypothesis import settings
 
 from renvoi import Engine
 
-MODEL_SETTINGS = ("RENVOI_CACHE", "RENVOI_RERANKER", "RENVOI_CHECKER")
+MODEL_SETTINGS = ("RENVOI_CACHE", "RENVOI_RERANKER", "RENVOI_EMBEDDER", "RENVOI_CHECKER")
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")

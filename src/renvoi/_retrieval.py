@@ -92,7 +92,7 @@ class Retrieval:
 
     def sources(self, passages: Sequence[Passage], quoted: Sequence[Unit] = ()) -> list[Source]:
         """The passages, numbered. A page's link opens at its first quote, if that is known."""
-        quotes = {unit.passage: unit.text for unit in reversed(quoted)}
+        quotes = {unit.passage: unit.text for unit in sorted(quoted, reverse=True)}
         return [self._source(n, p, quotes.get(p, p.text)) for n, p in enumerate(passages, 1)]
 
     def notices(self, sources: Sequence[Source]) -> list[Notice]:

@@ -71,7 +71,7 @@ def best_reading(
     best = _rank(readings[0], found[0], scorer, lang, _WAVES)
     to_beat = max(best.best, _RELEVANT)
     for reading, candidates in zip(readings[1:], found[1:], strict=True):
-        if to_beat + reading.doubt >= _UNBEATABLE:
+        if to_beat + reading.doubt >= _UNBEATABLE and _names_its_subject(best, lang):
             continue
         other = _rank(reading, candidates, scorer, lang, _WAVES[:1])
         if other.best - reading.doubt <= to_beat:
@@ -81,6 +81,12 @@ def best_reading(
         if not added or other.share_held([other.ranked[0].passage], lang) >= 0.5:
             best, to_beat = other, other.best - reading.doubt
     return best
+
+
+def _names_its_subject(ranking: Ranking, lang: Lang) -> bool:
+    subject = list(ranking.reading.subject)
+    passages = [entry.passage for entry in ranking.ranked[:1]]
+    return not subject or any(held(subject, one.headed, one.lang or lang) for one in passages)
 
 
 def _rank(

@@ -101,7 +101,7 @@ def _likeliest(word: str, commonness: Commonness, participle: bool) -> str:
     def likelihood(one: str) -> float:
         accents = sum(letter in "éèç" for letter in one[:-2]) + one.endswith(("ité", "ités"))
         favour = _FOR_AN_ACCENT * accents + _FOR_A_PARTICIPLE * (participle and _is_past(one))
-        return commonness(one) + favour
+        return commonness(one) + favour - _FOR_AN_ACCENT * any(letter in "âîôû" for letter in one)
 
     return max(spellings, key=likelihood)
 

@@ -14,7 +14,9 @@ from .definitions import defines, devotion
 _LEAD = 1.0
 # A lead in the search counts for more in the queue than in the final score.
 _QUEUE_PER_COSINE = 40.0
-_SCORE_PER_COSINE = 8.0
+_SCORE_PER_COSINE = 16.0
+# The search favours what repeats a follow-up's subject, which the answer need not do.
+_SCORE_PER_COSINE_IN_A_FOLLOW_UP = 5.0
 _DEVOTED = 2.0
 _DEFINES = 1.0
 _HINTED = 1.5
@@ -37,11 +39,12 @@ class Candidate(NamedTuple):
 def queue(reading: Reading, candidates: Candidates, lang: Lang) -> list[Candidate]:
     """The candidates, most promising first."""
     promises = candidates.promises
+    per_cosine = _SCORE_PER_COSINE_IN_A_FOLLOW_UP if reading.followup else _SCORE_PER_COSINE
     waiting = []
     for place, passage in enumerate(candidates.passages):
         one = _judged(passage, reading, candidates, lang)
         behind = max(promises) - promises[place] if promises else 0
-        lead = _LEAD - _SCORE_PER_COSINE * behind if promises else _LEAD / (1 + place / 3)
+        lead = _LEAD - per_cosine * behind if promises else _LEAD / (1 + place / 3)
         promise = one.signs - _QUEUE_PER_COSINE * behind if promises else 0
         waiting.append(one._replace(promise=promise, signs=one.signs + lead))
     return sorted(waiting, key=lambda one: -one.promise)

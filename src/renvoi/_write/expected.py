@@ -6,8 +6,9 @@ from typing import NamedTuple
 from .._text.spelling import fold, unaccent, words
 
 _NUMBER = (
-    r"(?:\d|\b(?:deux|trois|quatre|cinq|six|sept|huit|neuf|dix|douze|quinze|vingt|trente|cent|mille"
-    r"|two|three|four|five|seven|eight|nine|ten|twelve|twenty|hundred|thousand)\b)"
+    r"(?:\d|\b(?:deux|trois|quatre|cinq|six|sept|huit|neuf|dix|douze|quinze|onze|vingts?"
+    r"|(?:tre|quara|cinqua|soixa)nte|cents?|mille|two|three|four|five|seven|eight|nine|ten|eleven"
+    r"|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand)\b)"
 )
 _PERIOD = r"(?:ans?|annees?|mois|semaines?|semestres?|jours?|heures?|minutes?|secondes?|years?"
 _PERIOD += r"|months?|weeks?|days?|hours?|seconds?)\b"

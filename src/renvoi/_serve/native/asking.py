@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from ..._conversation import LONGEST_QUESTION
 from ..._errors import NotFoundError
@@ -51,7 +51,7 @@ class Question(Strict):
     scope: Scope | None = None
     within: _Ids | None = Field(None, description="Only the documents with these ids.")
     subject: str | None = Field(None, description="What a follow-up is about.")
-    strict: StrictBool = Field(False, description="Leave out the sentences that fail their check.")
+    strict: bool = Field(False, description="Leave out the sentences that fail their check.")
     lang: Lang | None = Field(None, description="By default the question's, then the thread's.")
     domains: Several[str] | None = Field(None, description="Web hosts. A leading `-` excludes one.")
     recency: Recency | None = None

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, PlainTextResponse
-from pydantic import Field, StrictInt
+from pydantic import BeforeValidator, Field
 
 from ..._errors import explain
 from ..._holdings import Holdings
@@ -41,10 +41,19 @@ _INERT = (
 _ANY_FILE = {"*/*": {"schema": {"type": "string", "format": "binary"}}}
 
 
+def _no_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("an offset is a number")
+    return value
+
+
+_Offset = Annotated[int, BeforeValidator(_no_boolean)]
+
+
 class Highlight(Strict):
     passage: str = Field("", max_length=_LONGEST_PASSAGE, description="A source's `text`.")
     quotes: Annotated[
-        list[tuple[StrictInt, StrictInt]], Field(max_length=_MOST_QUOTES, fail_fast=True)
+        list[tuple[_Offset, _Offset]], Field(max_length=_MOST_QUOTES, fail_fast=True)
     ] = Field([], description="The `start` and `end` of citations in it.")
 
 
