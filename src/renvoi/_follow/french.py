@@ -204,7 +204,8 @@ def _is_clitic(request: Request, index: int) -> bool:
     if before in lex.SPEAKERS | lex.THIRD_PERSONS and not request.is_inverted(index - 1):
         return not request.at(index).after_pause and not request.is_content(index - 2)
     if key == "en" and request.key(index + 2) in ("un", "une") and not after.endswith("ant"):
-        return not request.is_content(index + 3) or request.key(index + 3) in lex.GENERIC
+        counted = not request.is_content(index + 3) or request.key(index + 3) in lex.GENERIC
+        return counted or request.is_infinitive(index + 1)
     if before == "qui":
         return request.key(index - 2) not in lex.COPULAS | lex.PREPOSITIONS
     if before in ("ne", "n", "me", "m", "se", "s", "te") or (before, key) == ("y", "en"):

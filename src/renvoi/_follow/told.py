@@ -18,6 +18,8 @@ _ANSWER_READ = 900
 _LONG_ANSWER = 250
 _ITEM = re.compile(r"(?:^[ \t]*[-*•]|(?<!\S)\d[.)])[ \t]+[*_]*(\w(?:[^\n:,;.(*]|\.\w)*)", re.M)
 _LONGEST_ITEM = 60
+# A quoted entry starts with its signature, whose arguments name nothing.
+_SIGNATURE = re.compile(r"(?<=\w)\([^`\n]{0,200}(?=` *$)", re.M)
 _LIKE: dict[Sort, tuple[Sort, ...]] = {
     "person": ("person", "someone", "group", ""),
     "group": ("group", "", "someone"),
@@ -48,7 +50,7 @@ class Told:
 
 @lru_cache(maxsize=256)
 def told(answer: str, lang: Lang) -> Told:
-    text = strip_markers(answer)
+    text = _SIGNATURE.sub("", strip_markers(answer))
     said = Request(shorten(text, _ANSWER_READ), lang, spoken=False)
     found = [one for one in mentions(said) if not _only_opens_a_sentence(said, one)]
     counts = Counter(one.keys for one in found)
