@@ -66,6 +66,7 @@ SUBJECTS = [
     (PARTING, "Celle-ci est imposable ?", "indemnité spécifique"),
     (PANDA, "Combien de temps dure la gestation ?", "panda roux"),
     (TYRES, "Où se trouve l'usine ?", "Michelin"),
+    (TYRES, "Comment en obtenir un catalogue récent ?", "Michelin"),
     (TYRES, "Existe-t-il un musée ?", "Michelin"),
     (VIADUCT + HENS, "Elles pondent combien d'œufs ?", "poules"),
     (VIADUCT + HENS, "Revenons au pont : il résiste à quel vent ?", "viaduc de Millau"),

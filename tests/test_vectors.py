@@ -125,3 +125,10 @@ def test_reranking_stops_at_a_clear_answer_and_goes_on_without_one(ready, monkey
 def test_a_longer_list_starts_with_the_shorter(ready):
     short, long = (ready.search("Le couvreur de Nancy", limit=limit) for limit in (5, 30))
     assert (len(short), len(long), long[:5]) == (5, 30, short)
+
+
+def test_copies_do_not_crowd_the_sources(engine):
+    copies = [{"title": f"Copie {n}", "url": f"copie:{n}", "text": NOTES[0]} for n in range(9)]
+    engine.add_documents([*copies, {"title": "Autre", "url": "autre:", "text": NOTES[7]}])
+    found = engine.search("Quand ouvre le plombier de Brest ?")
+    assert [source.text for source in found] == [NOTES[0], NOTES[7]]

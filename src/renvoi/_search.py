@@ -82,9 +82,8 @@ class LibrarySearch:
                 promise = _promises(pool, vector, _shares(matches, reading, lang), on_subject)
                 best = sorted(pool, key=lambda one: -promise[one])
                 found = list(dict.fromkeys([*openings, *best]))[:count]
-                return Candidates(
-                    found, on_subject, frozenset(home), [promise[one] for one in found]
-                )
+                promises = [promise[one] for one in found]
+                return Candidates(found, on_subject, frozenset(home), promises)
         found = _interleaved(lists)[:count]
         if len(found) < count:
             # A reworded question shares no word with its answer.

@@ -60,7 +60,7 @@ def test_the_haiti_conversation_then_a_new_subject(haiti, web_engine):
     assert haiti.queries()[1] == "Raconte-moi l'histoire d'Haïti"
     assert "1804" in second.text
     assert "Canada" not in second.text
-    assert "/wiki/Haïti#Histoire:~:text=Haïti proclame" in unquote(cited(second)[0].url)
+    assert "/wiki/Haïti#Histoire:~:text=l'île est abordée" in unquote(cited(second)[0].url)
     for citation in (c for sentence in second.sentences for c in sentence.citations):
         source = second.sources[citation.source - 1]
         assert source.text[citation.start : citation.end] == citation.quote

@@ -12,7 +12,7 @@ from .._text.terms import coverage, held, keywords
 from .respell import respell
 from .scorers import Scorer
 from .signs import Candidate, queue
-from .variety import Ranked, varied
+from .variety import Ranked, varied, without_duplicates
 
 # All of these are in the reranker's logits; docs/quality.md says how they were chosen.
 _RELEVANT = -3.0
@@ -99,7 +99,7 @@ def _rank(
     """Rerank the most promising candidates, and go on to the next while none is convincing."""
     texts = (passage.headed for passage in candidates.passages)
     query = respell(reading.query, texts, lang, scorer.commonness)
-    waiting = queue(reading, candidates, lang)
+    waiting = without_duplicates(queue(reading, candidates, lang))
     promises = {one.passage: one.promise for one in waiting}
     scored: list[Ranked] = []
     for depth, enough in waves if candidates.promises else [(len(waiting), 0)]:
@@ -111,11 +111,10 @@ def _rank(
     scored.sort(key=lambda entry: -entry.score)
     # The reranker tells the answer from the rest better than it orders the rest.
     scored[1:] = sorted(scored[1:], key=lambda e: -e.score - _PROMISE_SHARE * promises[e.passage])
-    fresh, stale = varied(scored, reading)
-    ranked = fresh + stale
+    ranked = varied(scored, reading)
     # The rest is not worth the reranker's time: it only makes a longer list, with the same start.
     ranked += [Ranked(one.passage, float("-inf")) for one in waiting]
-    return Ranking(reading, query, ranked, _bar(query, fresh[0].passage, lang) if fresh else 0)
+    return Ranking(reading, query, ranked, _bar(query, ranked[0].passage, lang) if ranked else 0)
 
 
 def _first(waiting: list[Candidate], size: int, reading: Reading) -> list[Candidate]:
