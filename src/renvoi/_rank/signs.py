@@ -16,7 +16,7 @@ _LEAD = 1.0
 _QUEUE_PER_COSINE = 40.0
 _SCORE_PER_COSINE = 16.0
 # The search favours what repeats a follow-up's subject, which the answer need not do.
-_SCORE_PER_COSINE_IN_A_FOLLOW_UP = 5.0
+_SCORE_PER_COSINE_IN_A_FOLLOW_UP = 8.0
 _DEVOTED = 2.0
 _DEFINES = 1.0
 _HINTED = 1.5

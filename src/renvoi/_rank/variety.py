@@ -8,8 +8,6 @@ from .._text.spelling import words
 from .signs import Candidate
 
 _SAME_WORDS = 0.9
-# In the reranker's logits.
-_RIVALS_THE_BEST = 1.0
 
 
 class Ranked(NamedTuple):
@@ -18,12 +16,12 @@ class Ranked(NamedTuple):
 
 
 def varied(ranked: list[Ranked], reading: Reading) -> list[Ranked]:
-    """Put last what comes from a document that is listed already, or was in an earlier answer."""
+    """Put last what comes from a section that is listed already, or was in an earlier answer."""
     fresh, stale = ranked[:1], []
     for entry in ranked[1:]:
-        listed = any(entry.passage.document == other.passage.document for other in fresh)
-        repeats = listed and entry.score < fresh[0].score - _RIVALS_THE_BEST
-        (stale if repeats or reading.was_said(entry.passage.text) else fresh).append(entry)
+        place = entry.passage.document, entry.passage.section
+        listed = any(place == (one.passage.document, one.passage.section) for one in fresh)
+        (stale if listed or reading.was_said(entry.passage.text) else fresh).append(entry)
     return fresh + stale
 
 
