@@ -29,6 +29,9 @@ def devotion(passage: Passage, about: Sequence[str]) -> float:
         if own and own >= wanted:
             weight = 1.0 if heading == passage.title else _MERE_SECTION
             best = max(best, weight * len(wanted) / len(own))
+        elif own and own < wanted <= _singulars(words(heading)):
+            # "What does timeit measure?" runs on into the subtitle of "timeit — Measure time".
+            best = max(best, 1.0 if heading == passage.title else _MERE_SECTION)
     return best
 
 
