@@ -256,7 +256,8 @@ def test_scans_are_read_last_and_wait_for_tesseract(engine, folder, monkeypatch,
         assert [failure.code for failure in engine.add(folder).failed] == ["needs_ocr"] * 2
     steps = []
     assert engine.add(folder, progress=lambda *step: steps.append(step)).failed == []
-    assert steps == [(step, done, 2) for step in ("read", "ocr") for done in (1, 2)]
+    assert steps[:-1] == [(step, done, 2) for step in ("read", "ocr") for done in (1, 2)]
+    assert steps[-1] == ("vectors", 2, 2)
     assert [document.passages for document in engine.documents()] == [2, 2]
 
 
