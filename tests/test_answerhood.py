@@ -85,3 +85,25 @@ def test_respelling_changes_only_accents_and_case(commonness, query):
     respelt = respell(query, ["L'été, Léa a ôté le côté."], "fr", commonness)
     assert fold(respelt) == fold(query)
     assert respelt == respell(unaccent(query), ["L'été, Léa a ôté le côté."], "fr", commonness)
+
+
+@pytest.mark.parametrize("titles", [("Haïti", "République dominicaine"), ("Note 1", "Note 2")])
+def test_a_neighbour_that_mentions_the_subject_does_not_answer_for_it(engine, titles):
+    texts = (
+        "## Politique\n\nLe président actuel d'Haïti est Jean Exemple, élu en 2024.\n\n"
+        "## Histoire\n\nAncienne colonie française, le pays proclame son indépendance en 1804.\n\n"
+        "## Économie\n\nLa monnaie est la gourde.",
+        "## Politique\n\nLe président est Luis Ejemplo. Il a reçu le président d'Haïti.\n\n"
+        "## Histoire\n\nL'histoire de ce pays commence avec la colonie espagnole de 1496.\n\n"
+        "## Économie\n\nLa monnaie du pays est le peso.",
+    )
+    pairs = zip(titles, texts, strict=True)
+    engine.add_documents({"title": title, "url": "", "text": text} for title, text in pairs)
+    thread = engine.ask("Qui est le président actuel d'Haïti ?").thread
+    for question, expected in (
+        ("Raconte-moi l'histoire de ce pays", "1804"),
+        ("Quelle est sa monnaie ?", "gourde"),
+    ):
+        answer = engine.ask(question, thread=thread)
+        assert expected in answer.text
+        assert {source.title for source in answer.sources if source.cited} == {titles[0]}

@@ -35,7 +35,7 @@ _Phrases = list[tuple[str, ...]]
 
 @dataclass(frozen=True)
 class Candidates:
-    """`on_subject` holds the documents that name a follow-up's subject, and `home` those on it.
+    """`on_subject` holds the documents that name a follow-up's subject; `home`, the one on it.
 
     Each passage has one of the `promises`, in cosines, if both searches could judge them all.
     """
@@ -71,6 +71,7 @@ class LibrarySearch:
         matches = self._matches(reading, phrases, lang, count)
         anywhere, named, nearby, openings, home = matches
         on_subject = frozenset(_documents(named) + home)
+        at_home = frozenset(_home(home, named, reading, lang))
         lists = [named, nearby, anywhere[: count // 4] if named else anywhere, openings]
         if embedder:
             texts = (passage.headed for passage in _interleaved(lists)[:count])
@@ -83,13 +84,13 @@ class LibrarySearch:
                 best = sorted(pool, key=lambda one: -promise[one])
                 found = list(dict.fromkeys([*openings, *best]))[:count]
                 promises = [promise[one] for one in found]
-                return Candidates(found, on_subject, frozenset(home), promises)
+                return Candidates(found, on_subject, at_home, promises)
         found = _interleaved(lists)[:count]
         if len(found) < count:
             # A reworded question shares no word with its answer.
             everything = self.first(SMALL_LIBRARY + 1)
             found = _interleaved([found + everything * (len(everything) <= SMALL_LIBRARY)])
-        return Candidates(found, on_subject, frozenset(home))
+        return Candidates(found, on_subject, at_home)
 
     def first(self, limit: int, document: str | None = None) -> list[Passage]:
         within = [document] if document else self.within
@@ -149,6 +150,16 @@ def together(first: Candidates, second: Candidates | None) -> Candidates:
         return first
     passages = _interleaved([first.passages, second.passages])
     return Candidates(passages, first.on_subject | second.on_subject, first.home | second.home)
+
+
+def _home(near: list[str], named: list[Passage], reading: Reading, lang: Lang) -> list[str]:
+    """The document nearest to what was said, unless only others have the subject in their title.
+
+    A page on Peru may mention Haiti, and must not pass for a page on it.
+    """
+    subject = list(reading.subject)
+    titled = {one.document for one in named if coverage(subject, one.title, one.lang or lang) == 1}
+    return [document for document in near if document in titled or not titled][:1]
 
 
 def _shares(matches: _Matches, reading: Reading, lang: Lang) -> dict[Passage, float]:

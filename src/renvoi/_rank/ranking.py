@@ -38,6 +38,7 @@ class Ranking:
     query: str
     ranked: list[Ranked]
     bar: float
+    home: frozenset[str]
 
     @property
     def best(self) -> float:
@@ -114,7 +115,8 @@ def _rank(
     ranked = varied(scored, reading)
     # The rest is not worth the reranker's time: it only makes a longer list, with the same start.
     ranked += [Ranked(one.passage, float("-inf")) for one in waiting]
-    return Ranking(reading, query, ranked, _bar(query, ranked[0].passage, lang) if ranked else 0)
+    bar = _bar(query, ranked[0].passage, lang) if ranked else 0
+    return Ranking(reading, query, ranked, bar, candidates.home)
 
 
 def _first(waiting: list[Candidate], size: int, reading: Reading) -> list[Candidate]:

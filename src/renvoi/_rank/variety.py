@@ -17,7 +17,8 @@ class Ranked(NamedTuple):
 
 def varied(ranked: list[Ranked], reading: Reading) -> list[Ranked]:
     """Put last what comes from a section that is listed already, or was in an earlier answer."""
-    fresh, stale = ranked[:1], []
+    fresh = ranked[:1]
+    stale: list[Ranked] = []
     for entry in ranked[1:]:
         place = entry.passage.document, entry.passage.section
         listed = any(place == (one.passage.document, one.passage.section) for one in fresh)

@@ -53,7 +53,7 @@ def weigh(
     sources = [(entry, units_of(entry.passage, number)) for number, entry in read]
     every = [(entry, unit, units) for entry, units in sources for unit in units]
     quotable = [one for one in every if _says_something(*one[1:])] or every
-    texts = [with_subject(_as_read(*one[1:]), ranking.reading, lang) for one in quotable]
+    texts = [_on_subject(unit, units, ranking, lang) for _, unit, units in quotable]
     scores = scorer.score(ranking.query, texts)
     sought, asks = keywords(ranking.query, lang), ranking.reading.asks
     weighed = []
@@ -68,6 +68,14 @@ def weigh(
 
 def _says_something(unit: Unit, units: list[Unit]) -> bool:
     return unit.kind != "term" and not is_title(unit, units) and not dangles(unit, units)
+
+
+def _on_subject(unit: Unit, units: list[Unit], ranking: Ranking, lang: Lang) -> str:
+    """The subject is only lent to a sentence whose passage or document is about it."""
+    text, passage, reading = _as_read(unit, units), unit.passage, ranking.reading
+    names_it = held(list(reading.subject), passage.headed, passage.lang or lang)
+    is_on_it = names_it or passage.document in ranking.home
+    return with_subject(text, reading, lang) if is_on_it else text
 
 
 def _as_read(unit: Unit, units: list[Unit]) -> str:
