@@ -62,6 +62,7 @@ class Turn:
         self._intent = intent_of(self._request)
         self._notices: list[Notice] = []
         self._timings: dict[str, float] = {}
+        self._checking_s = 0.0
         self._step, self._since = "", 0.0
         self._sources: list[Source] = []
         self._abstained = False
@@ -83,6 +84,10 @@ class Turn:
         notices = list(dict.fromkeys(self._retrieval.notices(sources) + self._notices))
         yield from (NoticeEvent(one) for one in notices if one.code not in EARLY_NOTICES)
         self._begin("")
+        timings = {**self._timings, "total": round(sum(self._timings.values()), 4)}
+        if self._checking_s:
+            # It runs while the model writes, so the total has it already.
+            timings["check"] = round(self._checking_s, 4)
         return Answer(
             thread=None,
             question=self._conversation.question,
@@ -94,7 +99,7 @@ class Turn:
             sentences=manuscript.sentences,
             sources=sources,
             notices=notices,
-            timings={**self._timings, "total": round(sum(self._timings.values()), 4)},
+            timings=timings,
         )
 
     def search(self, limit: int) -> Steps[list[Source]]:
@@ -115,7 +120,7 @@ class Turn:
             yield from (manuscript := Manuscript()).append(plan())
             return manuscript
         asked = brief(self._conversation, self._intent, self._followup, self._sources)
-        manuscript, notices, declined = yield from author.write(
+        manuscript, notices, declined, self._checking_s = yield from author.write(
             asked, plan, self._cancellation, strict=strict
         )
         self._notices += notices

@@ -26,6 +26,7 @@ def test_one_call_writes_an_answer_that_is_checked_and_repaired(connect, server,
     assert verdicts(answer) == ["supported", "contradicted"]
     assert codes(answer) == ["citation_repaired"]
     assert [call["stream"] for call in server.calls] == [True]
+    assert set(answer.timings) == {"follow", "search", "rank", "write", "check", "total"}
     for sentence in answer.sentences:
         assert answer.text[sentence.start : sentence.end] == sentence.text
         [cited] = sentence.citations

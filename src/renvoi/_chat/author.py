@@ -48,6 +48,7 @@ class Written(NamedTuple):
     manuscript: Manuscript
     notices: list[Notice]
     declined: bool = False
+    checking_s: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class Author:
             message = _HELD(lang, n=n, s="s" * (n > 1)) + ending * (not fault)
             notices.append(Notice("sentences_held", message))
         missing = self.checker.get(lang)[1] if sentences else []
-        return Written(manuscript, [*notices, *missing, *proofs.notices], declined)
+        return Written(manuscript, [*notices, *missing, *proofs.notices], declined, proofs.seconds)
 
     def _new_checker(self, brief: Brief) -> Checker:
         judge, _ = self.checker.get(brief.lang)

@@ -1,6 +1,7 @@
 """Check the pieces of a reply, and lay out those that are kept."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -24,6 +25,7 @@ class Proofs:
         self.manuscript = Manuscript()
         self.notices: list[Notice] = []
         self.held = 0
+        self.seconds = 0.0
         self._new_checker = new_checker
         self._lang = lang
         self._strict = strict
@@ -41,7 +43,9 @@ class Proofs:
             return None
         if piece.kind == "heading" and _is_label(text):
             return Sentence(inert(text, in_table=True), 0, 0, "unchecked", NO_CLAIM(self._lang), [])
-        checked = self.checker.check(replace(piece, text=text), len(self.manuscript.sentences) + 1)
+        checker, began = self.checker, time.perf_counter()
+        checked = checker.check(replace(piece, text=text), len(self.manuscript.sentences) + 1)
+        self.seconds += time.perf_counter() - began
         if self._strict and checked.verdict in FAILED:
             self.held += 1
             return None
