@@ -178,14 +178,14 @@ def _shares(matches: _Matches, reading: Reading, lang: Lang) -> dict[Passage, fl
 def _promises(
     pool: list[Passage], vector: bytes, shares: dict[Passage, float], on_subject: frozenset[str]
 ) -> dict[Passage, float]:
-    from ._store.cosine import units
+    from ._store.cosine import cosines
 
-    rows = units([vector, *(passage.vector or b"" for passage in pool)])
+    alike = cosines(vector, [passage.vector or b"" for passage in pool])
     # A passage that the lexical search cut off is taken to be a little under its last.
     unlisted = 0.7 * min(shares.values(), default=0) * (len(shares) >= 2 * CANDIDATES)
     return {
         one: float(cosine) + shares.get(one, unlisted) + _FOR_SUBJECT * (one.document in on_subject)
-        for one, cosine in zip(pool, (rows[1:] * rows[0]).sum(axis=1), strict=True)
+        for one, cosine in zip(pool, alike, strict=True)
     }
 
 

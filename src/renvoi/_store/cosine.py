@@ -13,10 +13,14 @@ def units(vectors: Sequence[bytes]) -> NDArray[np.float32]:
     return rows
 
 
+def cosines(vector: bytes, others: Sequence[bytes]) -> NDArray[np.float32]:
+    # BLAS would wake a pool of threads for this, which then spin beside the models' own.
+    scores: NDArray[np.float32] = np.einsum("ij,j->i", units(others), units([vector])[0])
+    return scores
+
+
 def closest(vector: bytes, others: Sequence[bytes], limit: int) -> list[int]:
     """Places in `others`, best first."""
     if not others:
         return []
-    # BLAS would wake a pool of threads for this, which then spin beside the models' own.
-    scores = np.einsum("ij,j->i", units(others), units([vector])[0])
-    return list(map(int, np.argsort(-scores, kind="stable")[:limit]))
+    return list(map(int, np.argsort(-cosines(vector, others), kind="stable")[:limit]))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .._follow.asks import Asks
-from .._passage import SECTION_SEPARATOR
+from .._passage import SECTION_SEPARATOR, Passage
 from .._rank.definitions import defines, devotion
 from .._rank.ranking import Ranking
 from .._rank.scorers import Scorer
@@ -53,7 +53,11 @@ def weigh(
     sources = [(entry, units_of(entry.passage, number)) for number, entry in read]
     every = [(entry, unit, units) for entry, units in sources for unit in units]
     quotable = [one for one in every if _says_something(*one[1:])] or every
-    texts = [_on_subject(unit, units, ranking, lang) for _, unit, units in quotable]
+    on_subject = {one.passage for _, one in read if _is_on_subject(one.passage, ranking, lang)}
+    texts = []
+    for _, unit, units in quotable:
+        text, lent = _as_read(unit, units), unit.passage in on_subject
+        texts.append(with_subject(text, ranking.reading, lang) if lent else text)
     scores = scorer.score(ranking.query, texts)
     sought, asks = keywords(ranking.query, lang), ranking.reading.asks
     weighed = []
@@ -70,12 +74,10 @@ def _says_something(unit: Unit, units: list[Unit]) -> bool:
     return unit.kind != "term" and not is_title(unit, units) and not dangles(unit, units)
 
 
-def _on_subject(unit: Unit, units: list[Unit], ranking: Ranking, lang: Lang) -> str:
+def _is_on_subject(passage: Passage, ranking: Ranking, lang: Lang) -> bool:
     """The subject is only lent to a sentence whose passage or document is about it."""
-    text, passage, reading = _as_read(unit, units), unit.passage, ranking.reading
-    names_it = held(list(reading.subject), passage.headed, passage.lang or lang)
-    is_on_it = names_it or passage.document in ranking.home
-    return with_subject(text, reading, lang) if is_on_it else text
+    subject, own = list(ranking.reading.subject), passage.lang or lang
+    return passage.document in ranking.home or bool(held(subject, passage.headed, own))
 
 
 def _as_read(unit: Unit, units: list[Unit]) -> str:
