@@ -29,6 +29,7 @@ TARGETS = {
     "qa-piaf, Recall@1": 0.82,
     "qa-service-public, Recall@1": 0.85,
     "qa-cnil, Recall@5": 0.82,
+    "qa-travail, cites a chosen page": 0.72,
 }
 # These only put other measures in context, so a low score is no miss.
 FOR_COMPARISON = {"followups-fr, answerable but declined", "followups-fr, Recall@1 of its rewrites"}

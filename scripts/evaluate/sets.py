@@ -121,6 +121,15 @@ def followups_fr(bench: Bench, name: str) -> Iterator[Trial]:
         yield _recall(engine, rewritten, 1)._replace(measure="Recall@1 of its rewrites")
 
 
+def travail(bench: Bench, name: str) -> Iterator[Trial]:
+    """Answer each real query, and see whether the answer cites a page that was chosen for it."""
+    for engine, row in bench.by_corpus(bench.rows(name), "travail"):
+        answer = engine.ask(row["question"], history=[])
+        cited = [source.url.removeprefix("corpus:") for source in answer.sources if source.cited]
+        account = f"{row['question']}\nexpected {row['relevant']}, cited {cited}\n{answer.text}"
+        yield Trial("cites a chosen page", not set(cited).isdisjoint(row["relevant"]), account)
+
+
 def recall_at(depth: int) -> Callable[[Bench, str], Iterator[Trial]]:
     """Return a set that measures recall among the first `depth` entries."""
 
@@ -144,6 +153,7 @@ SETS = {
     "qa-piaf": recall_at(1),
     "qa-service-public": recall_at(1),
     "qa-cnil": recall_at(5),
+    "qa-travail": travail,
 }
 
 
