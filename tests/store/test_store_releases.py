@@ -42,7 +42,7 @@ def as_released(answer):
     fields = asdict(answer)
     del fields["withheld_query"]
     for source in fields["sources"]:
-        del source["version"], source["last_read"]
+        del source["version"], source["last_read"], source["label"]
     return fields
 
 

@@ -7,6 +7,8 @@ from typing import Any, Literal, NamedTuple, Self, cast
 from renvoi._text.language import Lang
 from renvoi._text.values import ValueType
 
+from .card import Card
+
 # A term is the signature or glossary entry that the rest of its passage describes. A context
 # is a line that must be quoted with anything else in its passage, as a reply with what it answers.
 BlockKind = Literal["text", "item", "code", "row", "term", "field", "heading", "comment", "context"]
@@ -138,7 +140,8 @@ class Excerpt:
 class Passage(Excerpt):
     """An excerpt with its provenance; `position` counts from 0 within the document.
 
-    `match` is its BM25 score, above 0, in the lexical search that gave it.
+    `match` is its BM25 score, above 0, in the lexical search that gave it. `card` is its
+    document's.
     """
 
     document: str
@@ -149,11 +152,20 @@ class Passage(Excerpt):
     kind: Literal["document", "web"] = "document"
     vector: bytes | None = field(default=None, compare=False, repr=False)
     match: float = field(default=0.0, compare=False)
+    card: Card | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def label(self) -> str:
+        """What tells its document from the others: the card's label, or else the title."""
+        return self.card.label if self.card else self.title
 
     @property
     def heading(self) -> str:
-        """The document's title and the headings above the passage."""
-        names = [self.title, *self.section.split(SECTION_SEPARATOR)]
+        """The document's label and the headings above the passage."""
+        names = self.section.split(SECTION_SEPARATOR)
+        if self.card and self.card.kind:
+            names = [name for name in names if name not in (self.card.name, self.card.issuer)]
+        names.insert(0, self.label)
         return SECTION_SEPARATOR.join(dict.fromkeys(filter(None, names)))
 
     @property

@@ -16,6 +16,7 @@ FAILED: tuple[Verdict, ...] = ("partial", "unsupported", "contradicted")
 class Source:
     """A numbered passage. `section` holds the headings above it, joined by ` › `.
 
+    `label` tells its document from look-alikes: « Bulletin de paie, novembre 2025 ».
     `version` names the content that its document had. `last_read`, an ISO time in UTC, is set if
     the document's file could not be reached, to see whether it had changed.
     """
@@ -33,6 +34,7 @@ class Source:
     section: str = ""
     version: str | None = None
     last_read: str | None = None
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,8 @@ class Answer:
 class Document:
     """An entry of the library. `pending_pages` counts its scanned pages that await OCR.
 
-    A `shared` one belongs to the library that every user of a server reads.
+    A `shared` one belongs to the library that every user of a server reads. `label` is as a
+    source's.
     """
 
     id: str
@@ -112,6 +115,7 @@ class Document:
     passages: int
     pending_pages: int
     shared: bool = field(default=False, kw_only=True)
+    label: str = field(default="", kw_only=True)
 
 
 @dataclass(frozen=True)

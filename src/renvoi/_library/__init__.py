@@ -2,4 +2,4 @@
 
 # Raise it when the readers would make other passages of the same file. Documents of a lower version
 # are then read again, without the user having to ask: see `rereading`.
-READER_VERSION = 2
+READER_VERSION = 3

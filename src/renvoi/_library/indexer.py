@@ -23,6 +23,7 @@ from renvoi._text.spelling import one_line
 
 from . import READER_VERSION
 from .backlog import Backlog
+from .cards import with_card
 from .files import content_of, is_unchanged, stat_of, status_of
 from .folders import PicturesWithoutText, documents_under
 from .missing import retire, sort_missing
@@ -340,4 +341,4 @@ def entry_of(
 ) -> Entry:
     """The entry of a document that has just been read."""
     fields = key, url, reading.title, reading.lang, reading.date, digest, stat
-    return Entry(*fields, reader=READER_VERSION, read_at=time.time())
+    return with_card(Entry(*fields, reader=READER_VERSION, read_at=time.time()), reading.excerpts)

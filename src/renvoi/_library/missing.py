@@ -66,5 +66,5 @@ def sort_missing(
 
 def retire(store: Store, stamp: Stamp) -> None:
     """Drop a document's text, and leave the answers that quoted it as they are."""
-    entry = replace(stamp.entry, title="", state="retired", read_at=time.time())
+    entry = replace(stamp.entry, title="", state="retired", read_at=time.time(), card=None)
     store.documents.put(stamp.owner, entry, [], replacing=stamp)

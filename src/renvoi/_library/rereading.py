@@ -17,6 +17,7 @@ from renvoi._store import SHARED, Stamp, Store
 from renvoi._store.passages import UPLOADS
 
 from . import READER_VERSION
+from .cards import update_card
 from .files import content_of, stat_of, status_of
 from .indexer import Progress, entry_of
 from .places import file_name_of, path_of
@@ -74,6 +75,10 @@ class Rereader:
                 self.upgrade(stamp)
             if progress:
                 progress("read", done, len(outdated))
+        # A page, a given text or a file that is out of reach cannot be read again.
+        for stamp in self._store.documents.select(owner, reader_below=READER_VERSION):
+            if stamp.entry.card is None and stamp.entry.state == "library":
+                update_card(self._store, stamp)
 
     def upgrade(self, stamp: Stamp, *, quick: bool = False) -> None:
         """Have today's readers read a document, or with `quick` only if it is small and no scan.

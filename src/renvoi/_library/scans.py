@@ -16,6 +16,7 @@ from renvoi._read.picture_errors import PictureError
 from renvoi._store import Stamp, Store
 
 from .backlog import Backlog
+from .cards import update_card
 from .missing import retire
 from .reading import digest_of, read_scan
 from .report import ReportWriter
@@ -68,7 +69,13 @@ class ScanReader:
             call = partial(read_scan, data, page, langs, dict(os.environ))
             step = partial(self._store_page, scan, page)
             backlog.start(call, picture_allowance(len(data)), len(data) // len(scan.pages), step)
+        backlog.then(self._update_card, scan)
         backlog.then(self._report_empty_pages, scan)
+
+    def _update_card(self, scan: Scan) -> None:
+        stamp = self._store.documents.stamp(scan.stamp.owner, scan.stamp.entry.key)
+        if stamp and stamp.passages:
+            update_card(self._store, stamp)
 
     def _store_page(self, scan: Scan, page: int, outcome: Future[list[Excerpt]]) -> None:
         if scan.name in self._failed:

@@ -36,6 +36,7 @@ def number_sources(
             text=passage.text,
             cited=False,
             section=passage.section,
+            label=passage.label,
         )
         sources.append(scope.library.with_version(source))
     return sources

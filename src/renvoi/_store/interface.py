@@ -10,6 +10,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
+from renvoi._core.card import Card
 from renvoi._core.passage import Excerpt, Passage
 from renvoi._core.types import Answer, Document, Thread
 from renvoi._text.language import Lang
@@ -32,6 +33,7 @@ class Entry:
 
     `key` identifies it to its owner. `stat` is None unless it was read from a file. `reader` is the
     version of the readers that read it, and `read_at` the Unix time, if that was recorded.
+    `card` is None if the document is retired, or if release 0.1.0 stored it.
     """
 
     key: str
@@ -44,6 +46,7 @@ class Entry:
     state: State = "library"
     reader: int = 1
     read_at: float | None = None
+    card: Card | None = None
 
 
 class Stamp(NamedTuple):

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote, unquote
 
+from renvoi._core.card import card_from_json
 from renvoi._core.passage import Excerpt, Passage, part_from_json
 from renvoi._text.language import LANGUAGES, Lang
 from renvoi._text.spelling import clean
@@ -52,6 +53,8 @@ def index_columns(entry: Entry, excerpts: Iterable[Excerpt]) -> Iterable[tuple[s
     title = entry.title
     file_name = clean(PurePosixPath(unquote(entry.url)).stem) if is_file else title
     names = title if file_name.casefold() in title.casefold() else f"{title} {file_name}"
+    if entry.card and entry.card.label != title:
+        names = f"{entry.card.label} {file_name}"
     for excerpt in excerpts:
         columns = (names, excerpt.section, excerpt.opens, excerpt.text)
         terms_of = _TERMS[excerpt.lang or "fr"]
@@ -70,7 +73,8 @@ def vectors_for(
     entry: Entry, excerpts: Sequence[Excerpt], before: Iterable[Passage]
 ) -> list[bytes | None]:
     """The vector that each excerpt brings, or had in the document's last version."""
-    known = {(old.section, old.text): old.vector for old in before if old.title == entry.title}
+    label = entry.card.label if entry.card else entry.title
+    known = {(old.section, old.text): old.vector for old in before if old.label == label}
     return [
         excerpt.vector
         if isinstance(excerpt, Passage)
@@ -102,4 +106,5 @@ def passage_of(fields: Mapping[str, Any]) -> Passage:
         url=f"{fields['url']}#{fragment}" if linkable else fields["url"],
         date=fields["date"],
         vector=fields["vector"],
+        card=card_from_json(fields["card"]),
     )

@@ -97,6 +97,7 @@ class Documents:
                 **{name: head[name] for name in ("id", "title", "url", "lang", "date", "passages")},
                 pending_pages=len(head["scanned"]),
                 shared=head["owner"] == SHARED,
+                label=head["card"]["label"] if head.get("card") else head["title"],
             )
             for head in self._cluster.scan("documents", visible(owner, within, "id"))
         ]

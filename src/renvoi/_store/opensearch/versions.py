@@ -7,8 +7,9 @@ then the head turns to it in one write, and readers leave out the parts of any o
 import time
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 
+from renvoi._core.card import card_from_json
 from renvoi._core.passage import Excerpt, Passage
 from renvoi._store.interface import SHARED, Entry, Stamp, Within
 from renvoi._store.passages import index_columns, new_id, passage_of
@@ -62,7 +63,8 @@ def new_head(
 
 def entry_of(head: Json) -> Entry:
     """Return the entry in a head. Fields that an older head lacks take their defaults."""
-    return Entry(**{field.name: head[field.name] for field in fields(Entry) if field.name in head})
+    stored = {field.name: head[field.name] for field in fields(Entry) if field.name in head}
+    return replace(Entry(**stored), card=card_from_json(head.get("card")))
 
 
 def stamp_of(head: Json) -> Stamp:
@@ -101,9 +103,9 @@ def vector_fields(vector: bytes | None) -> Json:
 
 
 def passage_in(source: Json, head: Json) -> Passage:
-    """Return a stored passage, with the title, URL and date of its head."""
+    """Return a stored passage, with the title, URL, date and card of its head."""
     vector = source["vector"] and b64decode(source["vector"])
-    provenance = {name: head[name] for name in ("title", "url", "date")}
+    provenance = {name: head.get(name) for name in ("title", "url", "date", "card")}
     return passage_of(source | provenance | {"vector": vector})
 
 

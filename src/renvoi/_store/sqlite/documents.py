@@ -4,8 +4,10 @@ import json
 import sqlite3
 import time
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from typing import Any
 
+from renvoi._core.card import card_from_json
 from renvoi._core.passage import Excerpt, Passage
 from renvoi._core.types import Document
 from renvoi._store.interface import SHARED, Entry, Stamp, State, Within
@@ -18,7 +20,7 @@ from .records import drop_records_quoting
 from .threads import redact
 from .vectors import BLOCK, resketch
 
-ENTRY = "key, url, title, lang, date, digest, stat, state, reader, read_at"
+ENTRY = "key, url, title, lang, date, digest, stat, state, reader, read_at, card"
 _STAMPS = f"SELECT id, owner, passages, {ENTRY} FROM documents d"
 
 
@@ -132,11 +134,15 @@ class DocumentTable:
         with self._database.reading() as db:
             rows = db.execute(
                 f"""SELECT id, title, url, lang, date, passages,
-                    (SELECT count(*) FROM scanned_pages WHERE document = d.id), owner
+                    (SELECT count(*) FROM scanned_pages WHERE document = d.id), owner,
+                    coalesce(json_extract(card, '$.label'), title)
                 FROM documents d WHERE {IN_SCOPE} ORDER BY url, title""",
                 scope(owner, within),
             )
-            return [Document(*fields, shared=whose == SHARED) for *fields, whose in rows]
+            return [
+                Document(*fields, shared=whose == SHARED, label=label)
+                for *fields, whose, label in rows
+            ]
 
     def original(self, owner: str, document: str) -> bytes | None:
         with self._database.reading() as db:
@@ -169,7 +175,7 @@ class DocumentTable:
                     (excerpts[0].lang, stamp.id),
                 )
                 [row] = db.execute(f"SELECT {ENTRY} FROM documents WHERE id = ?", (stamp.id,))
-                insert_passages(db, stamp.id, Entry(*row), excerpts, [None] * len(excerpts))
+                insert_passages(db, stamp.id, entry_in(row), excerpts, [None] * len(excerpts))
 
     def begin_addition(self, owner: str, url: str) -> None:
         with self._database.writing() as db:
@@ -205,11 +211,12 @@ def insert_document(
     original: bytes | None,
 ) -> None:
     """Insert a document with no passage yet, its scanned pages and its original."""
+    fields = asdict(entry)
     db.execute(
         f"""INSERT INTO documents (id, owner, {ENTRY})
         VALUES (:id, :owner, :key, :url, :title, :lang, :date, :digest, :stat,
-            :state, :reader, :read_at)""",
-        {"id": document, "owner": owner, **asdict(entry)},
+            :state, :reader, :read_at, :card)""",
+        fields | {"id": document, "owner": owner, "card": json.dumps(fields["card"])},
     )
     db.executemany("INSERT INTO scanned_pages VALUES (?, ?)", [(document, n) for n in scanned])
     if original is not None:
@@ -250,6 +257,12 @@ def insert_passages(
     return {id // BLOCK for id, _ in known}
 
 
+def entry_in(columns: Sequence[Any]) -> Entry:
+    """Return the entry in the columns of `ENTRY`."""
+    *fields, card = columns
+    return replace(Entry(*fields), card=card_from_json(json.loads(card)))
+
+
 def _stamp(db: sqlite3.Connection, owner: str, key: str) -> Stamp | None:
     row = db.execute(f"{_STAMPS} WHERE owner = ? AND key = ?", (owner, key)).fetchone()
     return _stamp_in(row) if row else None
@@ -257,7 +270,7 @@ def _stamp(db: sqlite3.Connection, owner: str, key: str) -> Stamp | None:
 
 def _stamp_in(row: sqlite3.Row) -> Stamp:
     id, owner, passages, *entry = row
-    return Stamp(id, owner, Entry(*entry), passages)
+    return Stamp(id, owner, entry_in(entry), passages)
 
 
 def _drop(db: sqlite3.Connection, document: str) -> set[int]:

@@ -12,7 +12,7 @@ from renvoi._store.passages import passage_of, stem_phrases
 from .database import Database
 
 # Of `passages p` and `documents d`.
-COLUMNS = """p.*, d.title, d.url, d.date,
+COLUMNS = """p.*, d.title, d.url, d.date, d.card,
     (SELECT vector FROM vectors WHERE passage = p.id) AS vector"""
 VISIBLE = f"d.owner IN (:owner, '{SHARED}')"
 # The `+` keeps SQLite from the index on states, which nearly every document would match.
@@ -88,7 +88,7 @@ def by_id(db: sqlite3.Connection, ids: list[int], owner: str, within: Within) ->
 
 def passage_in(row: sqlite3.Row) -> Passage:
     """Return the passage in a row of `COLUMNS`."""
-    return passage_of(dict(row) | {"parts": json.loads(row["parts"])})
+    return passage_of(dict(row) | {name: json.loads(row[name]) for name in ("parts", "card")})
 
 
 def _passages(within: Within) -> str:

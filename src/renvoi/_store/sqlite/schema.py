@@ -116,6 +116,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX documents_by_state ON documents (state)",
         "CREATE INDEX documents_by_reader ON documents (reader)",
     ),
+    # A `Card`, as JSON.
+    ("ALTER TABLE documents ADD card TEXT NOT NULL DEFAULT 'null'",),
 )
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from renvoi._core.types import Thread
 from renvoi._store.interface import (
-    Entry,
     Item,
     UnfinishedAddition,
     WholeDocument,
@@ -14,7 +13,7 @@ from renvoi._store.interface import (
     WholeThread,
 )
 
-from .documents import ENTRY, insert_document, insert_passages, passages_in
+from .documents import ENTRY, entry_in, insert_document, insert_passages, passages_in
 from .records import insert_record
 from .threads import insert_turn, turns_in
 from .vectors import resketch
@@ -27,7 +26,7 @@ def dump(db: sqlite3.Connection) -> Iterator[Item]:
         scanned = [page for (page,) in pages]
         row = db.execute("SELECT content FROM originals WHERE document = ?", (id,)).fetchone()
         original = row[0] if row else None
-        yield WholeDocument(id, owner, Entry(*entry), passages_in(db, id), scanned, original)
+        yield WholeDocument(id, owner, entry_in(entry), passages_in(db, id), scanned, original)
     for id, owner, title, updated in db.execute("SELECT * FROM threads"):
         turns = list(turns_in(db, id).values())
         yield WholeThread(owner, Thread(id, title, updated, len(turns)), turns)

@@ -1,0 +1,37 @@
+"""The words by which a text says that it changes something."""
+
+import re
+
+from renvoi._text.spelling import fold
+
+# « le loyer est porté à », "has moved to", « finalement »
+_CHANGE = re.compile(
+    r"\b(?:(?:porte|ramene|reduit|releve|abaisse|revalorise)e?s? (?:de [^.]{1,20} )?a"
+    r"|(?:reporte|decale|avance|deplace|repousse|prolonge|modifie|revise|remplace|supprime"
+    r"|augmente|annule|corrige)e?s?(?! par ecrit)"
+    r"|(?:pass|tomb|mont|descend|grimp)(?:e|ent|era|eront)? (?:[^.]{1,24} )?(?:a|de \d)"
+    r"|ramener|reporter|decaler|devien(?:t|nent|dra)|n'(?:est|a|aura|sera) plus|desormais"
+    r"|dorenavant"
+    r"|finalement|contrairement a|au lieu d|et non\b|nouve(?:l|lle|au|aux|lles)"
+    r"|(?:increas|rais|reduc|lower|extend|chang|mov|postpon|reschedul|amend|revis|replac|correct"
+    r"|cancell?|vari|push|delet)(?:ed|es)|(?:will|to) (?:rise|increase|change|move|fall|go up)"
+    r"|rises|goes up|brought forward|instead of|no longer|from now on|(?:is|are|will) now|new)\b"
+)
+# « annule et remplace », « rectificatif », "supersedes"
+_REVISION = re.compile(
+    r"\b(?:avenant n|(?:annule et |se substitue|qui )?remplace(?:nt)? (?:le|la|les|celle|celui|l')"
+    r"|rectifi\w+|erratum|correction|contrairement a|revision|revalorisation|par erreur|une erreur"
+    r"|changement d|modification d|nouve\w+ (?:tarif|prix|horaire|date|montant|condition)s?"
+    r"|supersedes?|replaces|amendment|addendum|please (?:ignore|disregard)|my mistake"
+    r"|(?:rent|price|fee|salary|pay) (?:review|increase|change)|change (?:of|to))"
+)
+
+
+def states_a_change(text: str) -> bool:
+    """Whether a sentence presents its value as a new one."""
+    return bool(_CHANGE.search(fold(text)))
+
+
+def announces_a_revision(text: str) -> bool:
+    """Whether a title or an opening says that its paper changes an earlier one."""
+    return bool(_REVISION.search(fold(text)))

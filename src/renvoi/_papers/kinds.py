@@ -1,0 +1,39 @@
+"""The kinds of paper, and the words by which each calls itself."""
+
+import re
+
+from renvoi._core.card import DocumentKind
+from renvoi._text.spelling import fold
+
+_NAMES: dict[DocumentKind, str] = {
+    "amendment": r"avenant|amendment|addendum|deed of variation|rectificatif|erratum",
+    "payslip": r"(?:bulletin|fiche|feuille)s? de (?:paie|paye|salaire)|pay ?(?:slip|stub|advice)s?",
+    "invoice": r"factures?|note d'honoraires|appel de (?:fonds|charges|cotisation)|invoices?|bills?"
+    r"(?! to)|avoir n|credit note",
+    "receipt": r"quittances?|recu(?! le)|ticket de caisse|receipts?",
+    "quote": r"devis|proposition|offre|projet de contrat|quot(?:e|ation)s?|proposal|estimate|offer",
+    "statement": r"releves?|decompte|echeancier|tableau d'amortissement|statements?",
+    "notice": r"avis d|notification|convocation|confirmation|notice of",
+    "certificate": r"attestation|certificat|certificate|etat des lieux",
+    "minutes": r"proces-verbal|compte[ -]rendu|minutes of|minutes$",
+    "prices": r"tarifs?|bareme|grille tarifaire|cotisations|price list|prices|fees|rate card",
+    "rules": r"reglement|statuts|conditions generales|livret|charte|handbook|rules|bylaws"
+    r"|terms (?:and conditions|of)",
+    "contract": r"contrat|bail|convention|conditions particulieres|police|garanties|accord"
+    r"|contract|agreement|lease|licence to|tenancy|policy",
+    "manual": r"notice|mode d'emploi|manuel|user (?:guide|manual)|instructions",
+}
+_KIND = re.compile(
+    "|".join(rf"\b(?P<{kind}>{names})" + r"(?![a-z])" for kind, names in _NAMES.items())
+)
+
+# These come again and again with other values, and one never replaces another.
+PERIODIC: tuple[DocumentKind, ...] = ("invoice", "payslip", "receipt", "statement", "ledger")
+
+
+def kind_named(text: str) -> tuple[DocumentKind, int]:
+    """The first kind of paper that a text names, and where; or no kind."""
+    found = _KIND.search(fold(text))
+    if found is None:
+        return "", len(text)
+    return next(kind for kind in _NAMES if found[kind]), found.start()
