@@ -20,6 +20,7 @@ DocumentKind = Literal[
     "manual",
     "minutes",
     "notice",
+    "other",
     "payslip",
     "prices",
     "quote",
@@ -57,10 +58,16 @@ class Card:
     @property
     def period(self) -> Period | None:
         """The days that it covers, or else the day of its issue."""
-        days = self.covers or (self.date, self.date)
-        if days[0] is None or days[1] is None:
+        if not self.covers:
+            return self.issued
+        return Period(date.fromisoformat(self.covers[0]), date.fromisoformat(self.covers[1]))
+
+    @property
+    def issued(self) -> Period | None:
+        """The day of its issue."""
+        if not self.date:
             return None
-        return Period(date.fromisoformat(days[0]), date.fromisoformat(days[1]))
+        return Period(date.fromisoformat(self.date), date.fromisoformat(self.date))
 
     @property
     def since(self) -> str | None:

@@ -21,12 +21,13 @@ from renvoi._follow.conversation import Conversation
 from renvoi._follow.step import InterpretedRequest, follow
 from renvoi._search.scope import SearchScope
 from renvoi._search.sources import notices_on_sources
-from renvoi._search.step import SearchTools, search
+from renvoi._search.step import SearchTools
 from renvoi._store.notices_shown import NoticesShown
 from renvoi._write import messages, select
 from renvoi._write.abstentions import abstention_text
 from renvoi._write.step import WriteTools, Written, write
 
+from .look_up import look_up
 from .route import Abstain, Overview, Rework, Route, Search, SmallTalk, route
 from .services import Services
 
@@ -66,10 +67,8 @@ def answer_turn(
             if request.intent == "overview":
                 request = replace(request, intent="search")
             tools = SearchTools(services.reranker, timer, options.cancellation, announce=True)
-            found = yield from search(request, scope, tools, select.MAX_SOURCES)
-            search_notices = found.notices
-            selection = yield from select.select_quotes(
-                request, found, scope, timer, for_model=bool(services.llm)
+            selection, search_notices = yield from look_up(
+                request, scope, tools, for_model=bool(services.llm)
             )
 
     if selection.followup:
@@ -77,7 +76,9 @@ def answer_turn(
     if selection.sources:
         yield SourcesEvent(selection.sources)
     draft = _draft_of(selection, conversation, scope, services, options)
-    written = yield from write(request, selection, draft, _write_tools(scope, services, options))
+    is_answer = isinstance(selection.content, Draft)
+    write_tools = _write_tools(scope, services, options) if is_answer else None
+    written = yield from write(request, selection, draft, write_tools)
 
     answer = _assemble(conversation, scope, selection, written, search_notices, notices)
     for notice in answer.notices:
@@ -118,6 +119,7 @@ def _draft_of(
         conversation.lang,
         options.scope_hints,
         services.web_recipients,
+        selection.missing,
     )
     return own_words(text, conversation.lang)
 

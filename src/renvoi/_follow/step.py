@@ -1,8 +1,9 @@
 """The follow step: what a request asks for, given its thread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from renvoi._core.types import FollowUp
+from renvoi._question.shorthand import spell_out
 
 from .conversation import Conversation
 from .detect.intent import REWORK, Intent, intent_of
@@ -31,8 +32,9 @@ def follow(conversation: Conversation) -> InterpretedRequest:
     After a question on Haiti, « Raconte-moi l'histoire de ce pays » gets the intent `search` and
     the query « Raconte-moi l'histoire d'Haïti ».
     """
-    question, lang = conversation.question, conversation.lang
-    interpretations = interpret(question, conversation.past, lang, conversation.subject)
+    question, lang = spell_out(conversation.question), conversation.lang
+    past = [replace(turn, question=spell_out(turn.question)) for turn in conversation.past]
+    interpretations = interpret(question, past, lang, conversation.subject)
     parsed = parse(question, lang)
     intent = intent_of(parsed)
     if intent in REWORK and intent != "correction" and not interpretations[0].followup:

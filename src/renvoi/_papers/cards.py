@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from zlib import crc32
 
 from renvoi._core.card import Card, DocumentKind
-from renvoi._core.passage import Excerpt
+from renvoi._core.passage import BlockKind, Excerpt
 from renvoi._text.dates import is_date_word
 from renvoi._text.identifiers import find_identifiers
 from renvoi._text.language import ANY_FUNCTION_WORD, Lang
@@ -31,6 +31,17 @@ _MAX_LAYOUT = 32
 _LEDGER_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _MAIL_SUFFIXES = (".eml", ".msg", ".mbox")
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".epub")
+_PAPER_SUFFIXES: tuple[str, ...] = (
+    *_LEDGER_SUFFIXES,
+    *_MAIL_SUFFIXES,
+    ".pdf",
+    ".docx",
+    ".doc",
+    ".odt",
+    ".rtf",
+)
+_PAPER_SUFFIXES += (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".heic", ".webp")
+_MAX_OTHER_EXCERPTS = 60
 _SUBJECT_LABELS = ("objet", "subject", "re", "concerne")
 _SENDER_LABELS = ("de", "from")
 _GREETING = re.compile(r"(?:dear|chers?|cheres?|madame|monsieur|messieurs|bonjour)\b.{0,40},$")
@@ -50,7 +61,7 @@ def make_card(
     What is no paper, such as a page of a manual, has only its title for a label.
     """
     path = PurePosixPath(unquote(url))
-    if path.suffix.lower() in _PAGE_SUFFIXES and not _has_amounts(excerpts):
+    if path.suffix.lower() in _PAGE_SUFFIXES and not _has_amounts(excerpts, "field"):
         return Card(title, date=sent)
     top = top_lines(excerpts)
     kind, name, issuer = _identity(title, path, top, excerpts)
@@ -59,6 +70,8 @@ def make_card(
     revises = _revises(kind, name, top)
     # The date in an amendment's name is that of the contract that it amends.
     issued = dating.issue_date("" if kind == "amendment" else name, top, foot_lines(excerpts))
+    if not _is_paper(kind, path, excerpts, is_dated=bool(issued)):
+        return Card(title, date=sent)
     covers = None if kind in ("", "amendment", "mail") else dating.covered_period(name, top)
     if kind in PERIODIC and not (covers or issued):
         covers = dating.month_in_file_name(path.name)
@@ -67,7 +80,7 @@ def make_card(
         effective = dating.effective_date(top, revises=revises)
     card = Card(
         label=title,
-        kind=kind,
+        kind=kind or "other",
         name=name,
         issuer=issuer,
         date=sent or _iso(issued),
@@ -78,7 +91,16 @@ def make_card(
         layout=_layout(top),
         revises=revises,
     )
-    return replace(card, label=label_of(card, lang or "fr") or title) if kind else card
+    return replace(card, label=label_of(card, lang or "fr") or title)
+
+
+def _is_paper(
+    kind: DocumentKind, path: PurePosixPath, excerpts: Sequence[Excerpt], *, is_dated: bool
+) -> bool:
+    """An article may be titled « Le bail », and a book is a PDF too."""
+    if path.suffix.lower() in _PAPER_SUFFIXES:
+        return kind not in ("", "manual") or len(excerpts) <= _MAX_OTHER_EXCERPTS
+    return bool(kind) and (is_dated or kind == "letter" or _has_amounts(excerpts, "field"))
 
 
 def _identity(
@@ -104,11 +126,11 @@ def _identity(
         return "letter", name[:1].upper() + name[1:], issuer
     if kind := _kind_by_fields(top):
         return kind, name, issuer
-    if dating.issue_date("", opening, []) and _has_amounts(excerpts):
+    if dating.issue_date("", opening, []) and _has_amounts(excerpts, "field", "row"):
         return "notice", name, issuer
     if path.suffix and (kind := kind_named(path.stem.replace("_", " "))[0]):
         return kind, name, issuer
-    return "", title, ""
+    return "", name, issuer
 
 
 def _possible_names(own_title: str, opening: list[Line]) -> list[str]:
@@ -165,8 +187,9 @@ def _field(lines: list[Line], labels: Sequence[str]) -> str:
     return next((value for label, value in fields if fold(label) in labels), "")
 
 
-def _has_amounts(excerpts: Sequence[Excerpt]) -> bool:
-    cells = (cell for excerpt in excerpts[:6] for part in excerpt.parts for cell in part.cells)
+def _has_amounts(excerpts: Sequence[Excerpt], *kinds: BlockKind) -> bool:
+    parts = (part for excerpt in excerpts[:6] for part in excerpt.parts if part.kind in kinds)
+    cells = (cell for part in parts for cell in part.cells)
     return any(cell.type == "amount" for cell in cells)
 
 

@@ -25,6 +25,18 @@ _REVISION = re.compile(
     r"|supersedes?|replaces|amendment|addendum|please (?:ignore|disregard)|my mistake"
     r"|(?:rent|price|fee|salary|pay) (?:review|increase|change)|change (?:of|to))"
 )
+_NO_CHANGE = re.compile(
+    r"\b(?:inchangee?s?|ne (?:change|bouge)\w* pas|(?:n'est|ne sont) pas (?:modifi|revis"
+    r"|augment)\w+"
+    r"|(?:reste|demeure)(?:nt)? (?:l[ae]s? memes?|identiques?|applicables?|fixee?s?|a \d)"
+    r"|maintenue?s?"
+    r"|unchanged|(?:stay|remain)s?|no change|not chang\w+|same)\b"
+)
+
+
+def states_no_change(text: str) -> bool:
+    """Whether a sentence says that something stays as it was."""
+    return bool(_NO_CHANGE.search(fold(text)))
 
 
 def states_a_change(text: str) -> bool:

@@ -29,6 +29,8 @@ _MAX_INITIALS = 4
 def label_of(card: Card, lang: Lang) -> str:
     """A paper's name, then its number, issuer and date, unless the name gives them."""
     name = card.name
+    if not name and card.kind == "other":
+        return ""
     if not name and card.kind in _KIND_NAMES:
         name = _KIND_NAMES[card.kind](lang)
     if name.isupper():

@@ -79,7 +79,7 @@ def search(
 
     in_library = [SearchResults([]) for _ in interpretations]
     if scope.name != "web":
-        embedder, notices = _embedder(scope.library, lang)
+        embedder, notices = embedder_for(scope.library, lang)
         in_library = [
             scope.library.candidates(each, lang, at_least, embedder) for each in interpretations
         ]
@@ -151,7 +151,7 @@ def _rank(
     return Found(ranking, scorer, scope, notices)
 
 
-def _embedder(library: LibrarySearch, lang: Lang) -> tuple["Embedder | None", list[Notice]]:
+def embedder_for(library: LibrarySearch, lang: Lang) -> tuple["Embedder | None", list[Notice]]:
     """Return the embedder, or None to search by keywords alone.
 
     Vectors that are still to be computed never cost a question a download.

@@ -22,6 +22,12 @@ def find_identifiers(text: str) -> list[str]:
     return list(dict.fromkeys(filter(_is_identifier, codes)))
 
 
+def is_same_code(typed: str, written: str) -> bool:
+    """Whether a typed code is a written one or its end, whatever their separators."""
+    typed, written = (re.sub(r"[\W_]", "", code) for code in (typed, written))
+    return written == typed or (len(typed) > _MIN_LENGTH and written.endswith(typed))
+
+
 def _is_identifier(code: str) -> bool:
     if code.isdecimal():
         return len(code) >= _MIN_BARE_DIGITS

@@ -29,6 +29,7 @@ def abstention_text(
     lang: Lang,
     hints: ScopeHints,
     recipients: Callable[[], str | None],
+    missing: str = "",
 ) -> str:
     """Say why there is no answer. A search that could not be made is not one that found nothing."""
     if reason in _PLAIN_MESSAGES:
@@ -43,7 +44,7 @@ def abstention_text(
     if scope.web and scope.web.withheld_query and searched == "web":
         return messages.NOT_SENT(lang)
     message = messages.NOT_STATED if reason == "not_stated" else messages.NOTHING_FOUND[searched]
-    text = message(lang)
+    text = missing or message(lang)
     if scope.could_widen:
         text += " " + messages.WIDER[searched](lang, how=hints.both(lang))
     return text

@@ -31,7 +31,8 @@ class Selection:
     """What an answer will be made of.
 
     `content` is the answer as it is given with no language model, or else why there is none.
-    `scope` is where its sources were looked for.
+    `scope` is where its sources were looked for. An abstention's sources are the closest passages,
+    and `missing` may say what they lack.
     """
 
     content: Draft | AbstentionReason
@@ -39,6 +40,7 @@ class Selection:
     followup: FollowUp | None
     sources: list[Source] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    missing: str = ""
 
 
 def select_small_talk(request: InterpretedRequest, scope: SearchScope) -> Selection:

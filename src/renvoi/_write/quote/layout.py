@@ -1,6 +1,7 @@
 """Lay quotes out as Markdown, each with its marker and its exact span."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from renvoi._core.drafts import Draft
 from renvoi._core.reasons import EXACT_QUOTE
@@ -13,22 +14,38 @@ from .snippets import Snippet
 MAX_ANSWER_CHARS = 700
 
 
-def lay_out_quotes(snippets: Iterable[Snippet], lang: Lang) -> Draft:
-    """Return snippets as an answer.
+def lay_out_quotes(snippets: Iterable[Snippet], lang: Lang, caption: str = "") -> Draft:
+    """Return snippets as an answer, after a `caption` in Markdown.
 
-    Sources come in the order of their first snippet, and their snippets in reading order.
+    Sources come in the order of their first snippet, and their snippets in reading order. Where
+    items of a list are left out, a line says so.
     """
     chosen = list(dict.fromkeys(snippets))
     order = list(dict.fromkeys(snippet.source for snippet in chosen))
     chosen.sort(key=lambda snippet: (order.index(snippet.source), snippet.start))
     text, sentences = "", []
+    if caption:
+        is_alone = len({snippet.block for snippet in chosen}) == 1
+        text = caption + (" " if is_alone or chosen[0].kind not in ("item", "row") else "\n")
     for previous, snippet in zip([None, *chosen], chosen, strict=False):
-        text += _joint(previous, snippet)
+        if not text.endswith(" "):
+            text += _joint(previous, snippet)
         written = _written(snippet)
         citation = Citation(snippet.source, snippet.text, snippet.start, snippet.end)
         span = len(text), len(text) + len(written)
         sentences.append(Sentence(written, *span, "supported", EXACT_QUOTE(lang), [citation]))
         text += written
+    return Draft(text, sentences)
+
+
+def join_drafts(drafts: Iterable[Draft]) -> Draft:
+    """Return drafts as the paragraphs of one."""
+    text, sentences = "", []
+    for draft in drafts:
+        text += "\n\n" if text else ""
+        shift = len(text)
+        text += draft.text
+        sentences += [replace(s, start=s.start + shift, end=s.end + shift) for s in draft.sentences]
     return Draft(text, sentences)
 
 

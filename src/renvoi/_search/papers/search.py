@@ -1,0 +1,160 @@
+"""Gather the passages of papers in which an answer may be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from renvoi._core.passage import Passage
+from renvoi._question.question import Question
+from renvoi._search.library import LibrarySearch
+from renvoi._store.interface import Phrase, State
+from renvoi._text.dates import MONTHS, find_dates
+from renvoi._text.respell import respell
+from renvoi._text.spelling import words
+from renvoi._text.terms import keywords
+
+from .matching import mend_terms
+from .shelf import Shelf
+
+if TYPE_CHECKING:
+    from renvoi._models.embedder import Embedder
+
+_BY_WORDS = 12
+_BY_SYNONYMS = 8
+_BY_MEANING = 14
+_BY_CARD = 3
+# A paper of so few passages is read whole, once it is chosen.
+_SHORT_PAPER = 7
+_IN_LONG_PAPER = 4
+_MAX_SYNONYM_PHRASES = 120
+# Each search may bring up more files that have changed or gone.
+_MAX_SEARCHES = 4
+
+
+@dataclass(frozen=True)
+class Gathered:
+    """The passages for a question, whose typos are mended and whose accents are restored.
+
+    `vector` is the question's, unless there is no embedder.
+    """
+
+    question: Question
+    passages: list[Passage]
+    vector: bytes | None
+
+
+class PaperSearch:
+    """Searches the papers of a library for one turn. `shelf` follows files that are read again."""
+
+    def __init__(self, library: LibrarySearch) -> None:
+        self.library = library
+        self.embedder: Embedder | None = None
+        self._load_shelf()
+
+    def gather(self, question: Question, documents: Sequence[str] = ()) -> Gathered:
+        """Search by words, by meaning and by cards. `documents` are looked in whatever they say."""
+        for _ in range(_MAX_SEARCHES):
+            gathered = self._gather(question, documents)
+            if not (stale := self._stale(gathered.passages)):
+                break
+        current = [passage for passage in gathered.passages if passage.document not in stale]
+        return replace(gathered, passages=self._on_shelf(current))
+
+    def inside(self, documents: Sequence[str], gathered: Gathered) -> list[Passage]:
+        """The passages of some papers that are closest to a question."""
+        for _ in range(_MAX_SEARCHES):
+            found = self._inside(documents, gathered.question, gathered.vector)
+            if not (stale := self._stale(found)):
+                break
+        return self._on_shelf([passage for passage in found if passage.document not in stale])
+
+    def _load_shelf(self) -> None:
+        library = self.library
+        states: list[State] | None = None if library.within is not None else ["library"]
+        stamps = library.store.documents.select(library.owner, ids=library.within, states=states)
+        withheld = library.freshness.withheld if library.freshness else set()
+        stamps = [stamp for stamp in stamps if stamp.passages and stamp.id not in withheld]
+        stamps.sort(key=lambda stamp: stamp.entry.key)
+        cards = {stamp.id: stamp.entry.card for stamp in stamps}
+        papers = {id: card for id, card in cards.items() if card and card.kind}
+        languages = {stamp.id: stamp.entry.lang or "fr" for stamp in stamps}
+        self._lengths = {stamp.id: stamp.passages for stamp in stamps}
+        self.shelf = Shelf(papers, languages, {}, has_only_papers=len(papers) == len(stamps))
+
+    def _stale(self, passages: list[Passage]) -> set[str]:
+        freshness = self.library.freshness
+        documents = list(dict.fromkeys(passage.document for passage in passages))
+        stale = freshness.check(documents) if freshness else set()
+        if stale:
+            self._load_shelf()
+        return stale
+
+    def _on_shelf(self, passages: list[Passage]) -> list[Passage]:
+        return [passage for passage in passages if passage.document in self.shelf.cards]
+
+    def _gather(self, question: Question, documents: Sequence[str]) -> Gathered:
+        papers = list(self.shelf.cards)
+        found = self._by_words(_phrases(question), papers, _BY_WORDS)
+        vector = None
+        if self.embedder:
+            texts = [passage.headed for passage in found]
+            text = respell(question.text, texts, question.lang, self.embedder.commonness)
+            question = replace(question, text=text)
+            [vector] = self.embedder.embed([text])
+            found += self._by_meaning(vector, question, papers, _BY_MEANING)
+        labels = [card.label for card in self.shelf.cards.values()]
+        question = mend_terms(question, [*labels, *(passage.headed for passage in found)])
+        found += self._by_words(_phrases(question) + _synonyms(question), papers, _BY_SYNONYMS)
+        chosen = [*documents, *self.shelf.best_fitting(question, _BY_CARD)]
+        found += self._inside(chosen, question, vector)
+        return Gathered(question, list(dict.fromkeys(found)), vector)
+
+    def _inside(
+        self, documents: Sequence[str], question: Question, vector: bytes | None
+    ) -> list[Passage]:
+        found = []
+        for document in dict.fromkeys(documents):
+            if document not in self.shelf.cards:
+                continue
+            if self._lengths[document] <= _SHORT_PAPER:
+                found += self.library.first(_SHORT_PAPER, document)
+                continue
+            phrases = _phrases(question) + _synonyms(question)
+            found += self._by_words(phrases, [document], _IN_LONG_PAPER)
+            if vector:
+                found += self._by_meaning(vector, question, [document], _IN_LONG_PAPER)
+        return list(dict.fromkeys(found))
+
+    def _by_words(self, phrases: list[Phrase], documents: list[str], limit: int) -> list[Passage]:
+        library = self.library
+        return library.store.passages.search(library.owner, phrases, within=documents, limit=limit)
+
+    def _by_meaning(
+        self, vector: bytes, question: Question, documents: list[str], limit: int
+    ) -> list[Passage]:
+        library, phrases = self.library, _phrases(question) + _synonyms(question)
+        return library.store.vectors.nearest(
+            library.owner, vector, phrases, within=documents, limit=limit
+        )
+
+
+def _phrases(question: Question) -> list[Phrase]:
+    """The terms, the pairs of them, the codes, and the words of the periods."""
+    terms = [term.word for term in question.terms]
+    phrases: list[Phrase] = [*((word,) for word in terms), *pairwise(terms)]
+    phrases += [tuple(words(code)) for code in question.identifiers]
+    for period in question.periods:
+        if period.days <= 31:
+            phrases += [tuple(words(names[period.first.month - 1])) for names in MONTHS.values()]
+        if period.has_year:
+            phrases.append((str(period.first.year),))
+    for _, start, end in find_dates(question.text):
+        phrases += [(word,) for word in keywords(question.text[start:end], question.lang)]
+    return phrases
+
+
+def _synonyms(question: Question) -> list[Phrase]:
+    terms = (term for term in question.terms if not (term.names_a_value or term.inherited))
+    phrases = (tuple(words(synonym.text)) for term in terms for synonym in term.synonyms)
+    return list(dict.fromkeys(phrases))[:_MAX_SYNONYM_PHRASES]

@@ -1,0 +1,113 @@
+"""The papers in scope, known by their cards."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from renvoi._core.card import Card
+from renvoi._papers.kinds import PERIODIC
+from renvoi._papers.relations import Revision, are_look_alikes, revision_of
+from renvoi._question.question import Question, Term
+from renvoi._text.identifiers import is_same_code
+from renvoi._text.language import Lang
+from renvoi._text.periods import Period
+from renvoi._text.spelling import words
+
+from .matching import Wording
+
+_TOP_NAMES = 30
+# By the ids of an earlier and a later paper: whether the user says that one replaces the other.
+Declared = Mapping[tuple[str, str], bool]
+
+
+class Shelf:
+    """The cards of the papers in scope, by document id, and how they relate.
+
+    `has_only_papers` says that the scope holds nothing else, such as a manual or web pages.
+    """
+
+    def __init__(
+        self,
+        cards: dict[str, Card],
+        languages: dict[str, Lang],
+        declared: Declared,
+        *,
+        has_only_papers: bool,
+    ) -> None:
+        self.cards = cards
+        self.has_only_papers = has_only_papers
+        self._languages = languages
+        self._declared = declared
+        self.wording = cache(self._wording)
+        self.look_alikes = cache(self._look_alikes)
+        self.revisers = cache(self._revisers)
+
+    def revision(self, earlier: str, later: str) -> Revision | None:
+        """What a later paper does to an earlier one. The user's word prevails."""
+        if (earlier, later) in self._declared:
+            return "replaces" if self._declared[earlier, later] else None
+        if self._declared.get((later, earlier)):
+            return None
+        return revision_of(self.cards[earlier], self.cards[later])
+
+    def is_declared(self, earlier: str, later: str) -> bool:
+        """Whether the user says that one paper replaces another."""
+        return self._declared.get((earlier, later), False)
+
+    def names(self, document: str, term: Term) -> float:
+        """How surely a paper's card has a term."""
+        return self.wording(document).match(term)
+
+    def title_words(self, document: str) -> list[str]:
+        """The folded words of a paper's label and of its top, where its issuer is named."""
+        card = self.cards[document]
+        return [*words(card.label), *card.names[:_TOP_NAMES]]
+
+    def has_identifier(self, document: str, code: str) -> bool:
+        """Whether a code is among those at the top of a paper."""
+        return any(is_same_code(code, own) for own in self.cards[document].identifiers)
+
+    def period_match(self, document: str, asked: Period) -> float:
+        """1 if a paper is of that period, a half if it was only issued then, and else 0."""
+        card = self.cards[document]
+        if card.period and asked.overlaps(card.period):
+            return 1.0
+        return 0.5 if card.issued and asked.overlaps(card.issued) else 0.0
+
+    def is_latest(self, document: str, question: Question) -> bool:
+        """Whether no look-alike that suits a question as well is later."""
+        own = self.fit(document, question), self._day(document)
+        return all(
+            (self.fit(other, question), self._day(other)) <= own or self._day(other) <= own[1]
+            for other in self.look_alikes(document)
+        )
+
+    def fit(self, document: str, question: Question) -> float:
+        """How much of a question a paper's card accounts for."""
+        terms = [term for term in question.terms if not term.names_a_value]
+        fit = sum(self.names(document, term) / (1 + term.inherited) for term in terms)
+        fit += 3 * sum(self.has_identifier(document, code) for code in question.identifiers)
+        matches = [self.period_match(document, period) for period in question.periods]
+        return fit + 2 * max(matches, default=0)
+
+    def best_fitting(self, question: Question, count: int) -> list[str]:
+        """The papers whose cards suit a question best, the latest first among equals."""
+        fits = {document: self.fit(document, question) for document in self.cards}
+        ranked = sorted(fits, key=lambda document: (fits[document], self._day(document)))
+        return [document for document in reversed(ranked[-count:]) if fits[document]]
+
+    def _day(self, document: str) -> str:
+        card = self.cards[document]
+        return card.covers[0] if card.covers and card.kind in PERIODIC else card.since or ""
+
+    def _wording(self, document: str) -> Wording:
+        card = self.cards[document]
+        return Wording(" ".join([card.name, card.label, *card.names]), self._languages[document])
+
+    def _look_alikes(self, document: str) -> list[str]:
+        card = self.cards[document]
+        others = (other for other in self.cards if other != document)
+        return [other for other in others if are_look_alikes(card, self.cards[other])]
+
+    def _revisers(self, document: str) -> dict[str, Revision]:
+        found = {other: self.revision(document, other) for other in self.cards if other != document}
+        return {other: revision for other, revision in found.items() if revision}

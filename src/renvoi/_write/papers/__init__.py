@@ -1,0 +1,1 @@
+"""Answer from papers: choose the sentence, field, row or list that answers, or decline."""

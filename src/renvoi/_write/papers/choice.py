@@ -1,0 +1,64 @@
+"""Answer one question, or one part of it, from papers."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Literal
+
+from .confidence import MIN_CONFIDENCE, confidence_features
+from .in_force import Succession, value_in_force
+from .ranking import PaperRanking, PaperTools, Ranked
+from .thread import Asked
+from .weights import probability
+
+# What keeps the best candidate from answering.
+Lack = Literal["period", "identifier", "confidence"]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The `best` candidate of a ranking, the value in force, and the chance that it is right."""
+
+    ranking: PaperRanking
+    best: Ranked
+    succession: Succession
+    confidence: float
+    lack: Lack | None
+
+    @property
+    def lead(self) -> Ranked:
+        """What the answer opens with."""
+        return self.succession.lead
+
+
+def choose(asked: Asked, tools: PaperTools, today: date) -> Choice | None:
+    """The best answer that papers have, however poor; None if they have no candidate."""
+    gathered = tools.search.gather(asked.question, _papers_meant(asked, tools))
+    ranking = PaperRanking(replace(asked, question=gathered.question), gathered, tools)
+    ranking.read_shortlist()
+    if not ranking.best:
+        return None
+    best = ranking.best[0]
+    confidence = probability(confidence_features(ranking, best), tools.weights.confidence)
+    lack = lack_of(best, confidence)
+    succession = Succession(best) if lack else value_in_force(ranking, best, tools.weights, today)
+    return Choice(ranking, best, succession, confidence, lack)
+
+
+def lack_of(best: Ranked, confidence: float) -> Lack | None:
+    """With no payslip for January, December's is not the answer, however well it matches."""
+    if best.features["misses_identifier"]:
+        return "identifier"
+    if best.features["misses_period"]:
+        return "period"
+    return "confidence" if confidence < MIN_CONFIDENCE else None
+
+
+def _papers_meant(asked: Asked, tools: PaperTools) -> list[str]:
+    """The paper of the last answer and, for « l'autre » or a fragment, the closest of its kind."""
+    shelf = tools.search.shelf
+    if not asked.is_follow_up or asked.document is None or asked.document not in shelf.cards:
+        return []
+    kind = shelf.cards[asked.document].kind
+    alike = [id for id, card in shelf.cards.items() if card.kind == kind and id != asked.document]
+    alike.sort(key=lambda id: -shelf.fit(id, asked.question))
+    return [asked.document, *alike[: 3 if asked.question.wants_other else 1]]

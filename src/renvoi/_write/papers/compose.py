@@ -1,0 +1,133 @@
+"""Put an answer together: the value first, then what changes its meaning."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from renvoi._core.drafts import Draft, own_words
+from renvoi._core.passage import Passage
+from renvoi._papers.kinds import PERIODIC
+from renvoi._question.parts import may_compare
+from renvoi._text.language import Bilingual, Lang
+from renvoi._text.markdown import inline
+from renvoi._write.quote.layout import MAX_ANSWER_CHARS, join_drafts, lay_out_quotes
+from renvoi._write.quote.snippets import Snippet
+
+from . import wording
+from .choice import Choice
+from .parts import Part
+from .quotes import snippets_for
+from .ranking import Ranked
+from .sides import disagreeing, other_sides
+
+
+class Paragraph(NamedTuple):
+    """Quotes of one passage, the most needed first, after a caption that may be empty."""
+
+    caption: str
+    snippets: list[Snippet]
+
+
+def compose(parts: Sequence[Part], lang: Lang, *, shortest: bool) -> tuple[Draft, list[Passage]]:
+    """The answer to the parts of a question, and its passages in the order of their numbers."""
+    choices = [part.choice for part in parts if part.choice and part.is_answered]
+    if len(parts) == 1:
+        paragraphs = _paragraphs_of(choices[0], lang)
+    else:
+        paragraphs = _paragraphs_of_parts(choices, lang)
+    missing = [
+        own_words(wording.MISSING_PART(lang, part=inline(part.text.strip(" ?"))), lang)
+        for part in parts
+        if not part.is_answered
+    ]
+    room = MAX_ANSWER_CHARS - sum(len(draft.text) + 2 for draft in missing)
+    paragraphs = _fitted(paragraphs[:1] if shortest else paragraphs, room, lang)
+    return join_drafts([laid_out(paragraphs, lang), *missing]), _passages_of(paragraphs)
+
+
+def laid_out(paragraphs: Sequence[Paragraph], lang: Lang) -> Draft:
+    """Paragraphs as Markdown, with their passages numbered in order."""
+    passages, drafts = _passages_of(paragraphs), []
+    for caption, snippets in paragraphs:
+        number = passages.index(snippets[0].passage) + 1
+        numbered = [replace(snippet, source=number) for snippet in snippets]
+        drafts.append(lay_out_quotes(numbered, lang, caption=caption))
+    return join_drafts(drafts)
+
+
+def _paragraphs_of(choice: Choice, lang: Lang) -> list[Paragraph]:
+    lead, earlier, later = choice.succession
+
+    def paragraph(template: Bilingual | None, entry: Ranked) -> Paragraph:
+        return _paragraph(template, entry, choice, lang)
+
+    if may_compare(choice.ranking.question.text) and (sides := other_sides(choice)):
+        is_one_paper = all(side.candidate.document == lead.candidate.document for side in sides)
+        if not (
+            earlier and any(side.candidate.document == earlier.candidate.document for side in sides)
+        ):
+            return [
+                paragraph(None if is_one_paper else wording.NAMED, each) for each in (lead, *sides)
+            ]
+    if other := disagreeing(choice):
+        return [paragraph(wording.NAMED, lead), paragraph(wording.DISAGREEING, other)]
+    paragraphs = [paragraph(wording.NAMED if _needs_naming(choice) else None, lead)]
+    for template, entry in ((wording.EARLIER, earlier), (wording.UPCOMING, later)):
+        if entry:
+            paragraphs.append(paragraph(template, entry))
+    return paragraphs
+
+
+def _paragraphs_of_parts(choices: list[Choice], lang: Lang) -> list[Paragraph]:
+    """Quotes of one passage go together, and each paper is named if there are several."""
+    documents = {choice.lead.candidate.document for choice in choices}
+    by_passage: dict[Passage, Paragraph] = {}
+    named = set()
+    for choice in choices:
+        candidate = choice.lead.candidate
+        is_named = (len(documents) > 1 or _needs_naming(choice)) and candidate.document not in named
+        named.add(candidate.document)
+        paragraph = _paragraph(wording.NAMED if is_named else None, choice.lead, choice, lang)
+        if known := by_passage.get(candidate.passage):
+            snippets = [known.snippets[0], *paragraph.snippets, *known.snippets]
+            paragraph = Paragraph(known.caption, list(dict.fromkeys(snippets)))
+        by_passage[candidate.passage] = paragraph
+    return list(by_passage.values())
+
+
+def _paragraph(template: Bilingual | None, entry: Ranked, choice: Choice, lang: Lang) -> Paragraph:
+    caption = wording.caption(template, entry.candidate.passage.label, lang) if template else ""
+    return Paragraph(caption, snippets_for(entry, choice.ranking))
+
+
+def _needs_naming(choice: Choice) -> bool:
+    """Whether the reader could take the quoted paper for another of its kind."""
+    shelf, document = choice.ranking.measures.shelf, choice.lead.candidate.document
+    kind = shelf.cards[document].kind
+    if choice.succession.earlier or kind == "ledger":
+        return False
+    if kind == "quote" or kind in PERIODIC:
+        return sum(card.kind == kind for card in shelf.cards.values()) > 1
+    return bool(shelf.look_alikes(document))
+
+
+def _fitted(paragraphs: Sequence[Paragraph], room: int, lang: Lang) -> list[Paragraph]:
+    """As much as fits: the first quote of each paragraph, then the others in turn."""
+    kept = [Paragraph(paragraphs[0].caption, paragraphs[0].snippets[:1])]
+    for caption, snippets in paragraphs[1:]:
+        longer = [*kept, Paragraph(caption, snippets[:1])]
+        if len(laid_out(longer, lang).text) > room:
+            break
+        kept = longer
+    for index, (caption, snippets) in enumerate(paragraphs[: len(kept)]):
+        for count in range(2, len(snippets) + 1):
+            longer = [*kept[:index], Paragraph(caption, snippets[:count]), *kept[index + 1 :]]
+            is_required = snippets[count - 1].kind == "context"
+            if not is_required and len(laid_out(longer, lang).text) > room:
+                break
+            kept = longer
+    return kept
+
+
+def _passages_of(paragraphs: Sequence[Paragraph]) -> list[Passage]:
+    return list(dict.fromkeys(paragraph.snippets[0].passage for paragraph in paragraphs))
