@@ -29,7 +29,7 @@ WEIGHTS_FILE = PROJECT / "src" / "renvoi" / "_write" / "papers" / "weights.json"
 UNFITTED_KINDS = ("multi-part", "compare", "table-compute")
 CHOICE_RIDGE, CONFIDENCE_RIDGE, SUPERSESSION_RIDGE = 0.5, 1.0, 0.5
 SHORTLIST_DEPTH = 50
-PAIRED_DEPTH = 4
+PAIRED_DEPTH = 3
 
 
 @dataclass
@@ -109,7 +109,9 @@ def learn(examples: Examples, turn: Row, choice: Choice) -> None:
 def is_right(turn: Row, entry: Ranked, ranking: PaperRanking, *, in_full: bool = False) -> bool:
     """Whether a candidate, with the list that it belongs to or `in_full`, would answer."""
     candidate = entry.candidate
-    snippets = [candidate.snippet, *candidate.items, *filter(None, [candidate.lead_in])]
+    snippets = [candidate.quoted, *filter(None, [candidate.lead_in])]
+    if not ranking.question.wanted or candidate.snippet.kind != "heading":
+        snippets += candidate.items
     if in_full or (ranking.question.wants_list and candidate.snippet.kind == "item"):
         snippets = snippets_for(entry, ranking)
     text = " ".join(snippet.text for snippet in sorted(set(snippets)))[:690]

@@ -1,6 +1,7 @@
 """A question taken apart: the terms to find, the value that is wanted, and the constraints."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -9,6 +10,7 @@ from renvoi._text.language import Lang, is_content
 from renvoi._text.periods import Period, find_periods
 from renvoi._text.spelling import WORD, fold, words, wordset
 
+from .shorthand import without_courtesies
 from .thesaurus import Synonym, find_expressions
 from .values import ValueKind, wanted_kinds
 
@@ -20,23 +22,26 @@ _EMPTY_WORDS = wordset("""
     seulement va vais vont aller allons devons devrai devrais devra faudra faudrait fallait falloir
     pouvons pourrai pourra pourrons pu voulu voudrait souhaite souhaiterais aurai aura aurons aurait
     aurais serai suis etais etions faisons fera ferai faites fois chose truc cas sujet propos apres
-    rappeler rappelez rappelle preciser indiquer dire renseigner confirmer avance cher chere temps
-    beaucoup quelque quelques quelqu chacun chacune celle ok sinon ah bon voir compare comparer
-    comparez comparaison vs versus laquelle lequel current currently now today actually really
-    exactly get got getting go going make need needs long anything something anyone someone please
-    remind compare comparison thing things re
+    rappeler rappelez rappelle preciser indiquer dire renseigner confirmer avance temps
+    beaucoup quelque quelques quelqu chacun chacune celle ok sinon ah bon voir difference
+    differences aussi egalement compare comparer comparez comparaison vs versus laquelle lequel
+    current currently now today actually really exactly get got getting go going make need needs
+    long anything something anyone someone please remind compare comparison thing things re
 """)
 # These name the kind of value, which a paper shows without the word: « 890 € » is an amount.
 _VALUE_WORDS = wordset("""
     montant montants somme prix cout coute coutent couter coutait coutera couterait tarif eleve
     paie paye payer payons payais paierai paiera date dates jour numero num nombre heure duree delai
     adresse nom appelle valeur lieu
-    amount price cost costs pay paid paying date dates day time number name address value
+    cher chere cheaper amount price cost costs pay paid paying date dates day time number name
+    address value
 """)
 _BEFORE_A_NOUN = wordset("""
     le la les l un une du des d de au aux mon ma mes notre nos son sa ses ce cet cette quel quelle
     the a an my our his her their of for which
 """)
+# In « l'autre devis », these say nothing that the last answer does not.
+_PAPER_WORDS = wordset("devis offre proposition contrat document quote offer proposal policy one")
 _STORY = re.compile(r", |\. |\b(?:si|j'ai|je suis|on (?:m'|a )|if|i've|i have|i am|i'm)\b")
 _LATEST = re.compile(
     r"\b(?:derniere?s?|plus recente?s?|latest|last|most recent)\b(?! (?:jour|delai|day))"
@@ -66,7 +71,8 @@ _ASKING_WORD = re.compile(
 _LIST = re.compile(
     r"\b(?:quel(?:le)?s|qu est ce qu\w*|que (?:faut|doit|dois|devons|comprend|couvre|faire)|quoi"
     r"|comment|etapes|procedure|demarche|marche a suivre|liste|pieces|exclusions|a fournir"
-    r"|qui sont|what (?:are|do|should|must|is (?:not|included|covered|excluded))|which|steps|list"
+    r"|qui sont|includes?$|covers?$|what (?:are|do|should|must|is (?:not|included|covered"
+    r"|excluded))|which|steps|list"
     r"|how (?:do|to|can|should))\b"
 )
 
@@ -116,6 +122,7 @@ class Question:
 
 def parse_question(text: str, lang: Lang, today: date) -> Question:
     """Take a question apart."""
+    text = without_courtesies(text)
     mentions, identifiers = find_periods(text, today), find_identifiers(text)
     rest = text
     for _, start, end in mentions:
@@ -128,6 +135,8 @@ def parse_question(text: str, lang: Lang, today: date) -> Question:
     unsought = {word for code in identifiers for word in words(code)}
     for pattern in (_LATEST, _SURELY_PAST, _OTHER):
         unsought.update(word for found in pattern.findall(line) for word in found.split())
+    if _OTHER.search(line):
+        unsought |= _PAPER_WORDS
     return Question(
         text=text,
         lang=lang,
@@ -149,6 +158,13 @@ def without_constraints(text: str) -> str:
         text = text[:start] + text[end:]
     codes = find_identifiers(text)
     return " ".join(token for token in text.split() if fold(token).strip("?.,") not in codes)
+
+
+def without_terms(question: Question, dropped: Collection[str]) -> Question:
+    """A question less some of its words, given folded."""
+    text = WORD.sub(lambda found: "" if fold(found[0]) in dropped else found[0], question.text)
+    terms = tuple(term for term in question.terms if term.word not in dropped)
+    return replace(question, text=" ".join(text.split()), terms=terms)
 
 
 def inherit(question: Question, earlier: Question) -> Question:

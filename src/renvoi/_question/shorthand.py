@@ -1,4 +1,4 @@
-"""Spell out what people shorten when they type on a phone: « c cb », « jai », "pls"."""
+"""A question in plain words: without the short forms of a phone, or the formulas of a letter."""
 
 import re
 
@@ -37,6 +37,26 @@ _GLUED = re.compile(
     r"|[dl](?=(?:avoir|appart\w*|assurance|argent|eau|heures?|[eé]cole|[eé]lec\w*)\b)"
     r"|qu(?=(?:ils?|on)\b)))"
 )
+# « Pourriez-vous m'indiquer », « j'aimerais savoir », « je vous prie »
+_COURTESY = re.compile(
+    r"(?:^(?:bonjour|bonsoir|hello|hi)\b[ ,.!]*)"
+    r"|\b(?:(?:pourr(?:iez|ais)|pouvez|peux|sauriez)[- ](?:vous|tu)"
+    r"|auriez[- ]vous l(?:['’ ]amabilit[ée]|a gentillesse|['’ ]obligeance) de)"
+    r"(?: (?:me |m['’ ]|nous )(?:dire|indiquer|rappeler|donner|pr[ée]ciser|retrouver|confirmer))?"
+    r"(?: si\b)?"
+    r"|\b(?:et )?(?:j['’ ]aimerais|je (?:voudrais|souhaite\w*)|nous (?:aimer|voudr|souhaiter)ions)"
+    r" (?:bien )?(?:savoir|conna[iî]tre|avoir)\b"
+    r"|\b(?:(?:can|could) you (?:please )?(?:tell|remind|give) me|i(?:['’]d| would) like to know)\b"
+    r"|,? ?\b(?:je vous prie|s['’ ]il (?:vous|te) pla[iî]t|svp|stp|please|merci(?: d['’ ]avance)?"
+    r"|thanks)\b\.?",
+    re.IGNORECASE,
+)
+
+
+def without_courtesies(question: str) -> str:
+    """A question less its polite formulas, which name nothing to look for."""
+    bare = " ".join(_COURTESY.sub(" ", question).split())
+    return bare if re.search(r"\w", bare) else question
 
 
 def spell_out(question: str) -> str:

@@ -88,39 +88,50 @@ _ASKED: tuple[tuple[str, tuple[ValueKind, ...]], ...] = (
     (
         r"combien de (?:temps|jours|mois|semaines|annees|heures)|combien d (?:heures|annees)"
         r"|how (?:long|often|soon|quickly|old)|how many (?:days|weeks|months|years|hours)"
-        r"|how much notice|duree|delais?|preavis|notice period|frequence|age",
+        r"|how much (?:notice|time|warning|leave|holiday)|duree|delais?|preavis|notice period"
+        r"|frequence|age",
         ("duration", "number"),
     ),
-    (r"pourcentage|percent\w*|taux(?! horaire| journalier)", ("percent",)),
+    (r"pourcentage|percent\w*|taux(?! horaire| journalier)|interest rate|apr", ("percent",)),
     (
-        r"combien (?:de|d) (?!charges|loyer|impots?|tva|frais|reduc|remise|prime|acompte|argent)"
-        r"|how many|nombre|surface|superficie|poids|pese|taille|vitesse|puissance|quantite",
+        r"combien (?:de|d) (?!l |charges|loyer|impots?|tva|frais|reduc|remise|prime|acompte|argent)"
+        r"|how many|nombre|surface|superficie|how (?:big|large|heavy|far|fast)|floor area|poids"
+        r"|pese|taille|vitesse|puissance|quantite",
         ("number",),
     ),
     (
         r"quand|when|dates?|quel(?:le)?s? (?:jour|annee|mois)|what day|which day|deadline|echeance",
         ("date", "duration", "time"),
     ),
+    (r"(?:son|leur|their|his|her) (?:numero|num|number)$", ("phone", "code")),
     (r"numero|num|number|reference|iban|siret|siren|immat\w*|code(?! \w+ sur)", ("code",)),
     (
         r"combien|how much|montants?|prix|tarifs?|cout\w*|somme|total|ttc|ht|salaire|loyer"
         r"|franchises?"
-        r"|plafonds?|cotisation|acompte|mensualite|net|brut|chere?|cheaper|price|cost|fees?|amount"
-        r"|rate|rent|salary|excess|premium|deposit|budget",
+        r"|plafonds?|cotisation|acompte|mensualite|net|brut|taux|chere?|cheaper|price|cost|fees?|amount"
+        r"|rate|rent|salary|excess|premium|deposit|budget|limit|allowance|deductible|copay|balance",
         ("amount", "percent"),
     ),
     (
-        r"^(?:\w+ ){0,2}(?:qui|who)(?! est ce| pa[iy]e| pays)|qui$|s appelle|le nom|name of",
+        r"^(?:\w+ ){0,2}(?:qui|who)(?! est ce| pa[iy]e| pays| owns| sont| are)|qui$|s appelle"
+        r"|le nom|name of",
         ("person",),
     ),
     (r"^(?:\w+ )?(?:ou|where)|est ou|ou$|adresse|address|quelle salle", ("place",)),
 )
 _ASKED_PATTERNS = [(re.compile(rf"\b(?:{asked})\b"), kinds) for asked, kinds in _ASKED]
+# « Que comprend le forfait ? » names an amount, and wants none.
+_ASKS_FOR_CONTENTS = re.compile(
+    r"\b(?:(?:que|qu est ce que?|quoi d?e?) ?(?:comprend|couvre|inclu|compris)"
+    r"|(?:comprend|couvre|inclut) (?:pas )?quoi|what (?:\w+ ){0,6}(?:include|cover)s?$)"
+)
 
 
 def wanted_kinds(question: str) -> tuple[ValueKind, ...]:
     """The kinds of value that would answer a question, the likeliest first; or none."""
     line = " ".join(words(question))
+    if _ASKS_FOR_CONTENTS.search(line):
+        return ()
     return next((kinds for asked, kinds in _ASKED_PATTERNS if asked.search(line)), ())
 
 

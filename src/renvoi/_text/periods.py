@@ -45,6 +45,10 @@ _SPELLINGS = [
 ]
 # "May I…?" names no month.
 _BEFORE_MAY = re.compile(r"\b(?:in|of|for|from|since|until|and|about|the|to|last|\d+\w*) $")
+_NEIGHBOUR = re.compile(
+    r"\b(?:(?:mois|annee) (?:d'(?:avant|apres)|precedente?|suivante?)"
+    r"|(?:month|year) (?:before|after)|(?:previous|following) (?:month|year))\b"
+)
 # A year that has every day, for the periods that name none.
 _LEAP_YEAR = 2000
 
@@ -107,6 +111,20 @@ def find_periods(text: str, today: date | None = None) -> list[PeriodMention]:
             found.append(mention)
             taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
     return sorted(found, key=lambda mention: mention.start)
+
+
+def neighbouring_period(text: str, period: Period) -> Period | None:
+    """What « le mois d'avant » or "the following year" is, after a talk of some period."""
+    found = _NEIGHBOUR.search(fold(text))
+    if found is None:
+        return None
+    step = -1 if re.search("avant|preced|before|previous", found[0]) else 1
+    if re.search("mois|month", found[0]):
+        year, month = divmod(12 * period.first.year + period.first.month - 1 + step, 12)
+        return month_of(year if period.has_year else _LEAP_YEAR, month + 1)._replace(
+            has_year=period.has_year
+        )
+    return period.in_year(period.first.year + step) if period.has_year else None
 
 
 def spell_period(period: Period, lang: Lang) -> str:

@@ -38,7 +38,8 @@ _AFTER_A_COMMENT = lex.QUESTION_WORDS | wordset("mais et but and so")
 _MAX_COMMENT_WORDS = 8
 # « Autre chose : », "Let's change the subject."
 _SWITCH = re.compile(
-    r"(?:(?:et |passons a )?autre (?:chose|sujet)|changeons de sujet|je change de sujet|rien a voir"
+    r"(?:(?:et |passons a )?autre (?:chose|sujet)|changeons de sujet|je change de sujet"
+    r"|rien a voir(?: mais)?|(?:une )?autre question|(?:a )?(?:different|another|separate) question"
     r"|nouveau sujet|new topic|unrelated(?: question)?"
     r"|(?:let s )?chang\w+ (?:the )?(?:subject|topic))\b"
 )

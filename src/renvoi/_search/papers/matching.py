@@ -18,7 +18,9 @@ SYNONYM = 0.7
 _ROOT_LENGTH = 6
 _MIN_ABBREVIATION = 4
 _MIN_MISSPELT = 6
-_MIN_LIKENESS = 0.84
+_MIN_LIKENESS = 0.86
+_MAX_SPELLINGS = 100
+_MAX_COMPLETIONS = 4
 
 
 class Wording:
@@ -30,10 +32,16 @@ class Wording:
         stems = [stem(word, lang) for word in self.words]
         self._stems = set(stems)
         self._line = f" {' '.join(stems)} "
+        self._matches: dict[str, float] = {}
         self._roots = {word[:_ROOT_LENGTH] for word in self.words if word.isalpha()}
 
     def match(self, term: Term) -> float:
         """From 0 to 1, how surely the text has a term."""
+        if term.word not in self._matches:
+            self._matches[term.word] = self._match(term)
+        return self._matches[term.word]
+
+    def _match(self, term: Term) -> float:
         if stem(term.word, self.lang) in self._stems:
             return SAME_WORD
         if len(term.word) >= _ROOT_LENGTH and term.word[:_ROOT_LENGTH] in self._roots:
@@ -59,30 +67,58 @@ class Wording:
         return [stem(word, self.lang) for word in content]
 
 
+def other_spellings(question: Question, texts: Iterable[str]) -> list[str]:
+    """What the words that these texts lack may stand for, but for one slip of the fingers."""
+    spellings = []
+    for word in _unknown_words(question, {word for text in texts for word in words(text)}):
+        if len(word) >= _MIN_MISSPELT:
+            for n in range(1, len(word)):
+                head, letter, tail = word[:n], word[n], word[n + 1 :]
+                spellings += [
+                    head + tail,
+                    head + 2 * letter + tail,
+                    head + tail[:1] + letter + tail[1:],
+                ]
+    return list(dict.fromkeys(spellings))[:_MAX_SPELLINGS]
+
+
 def mend_terms(question: Question, texts: Iterable[str]) -> Question:
-    """A question with its typos and its abbreviations replaced by words of these texts."""
+    """A question with its typos mended, and its abbreviations completed, by these texts' words."""
     vocabulary = {word for text in texts for word in words(text) if word.isalpha()}
-    known = {stem(word, lang) for word in vocabulary for lang in LANGUAGES}
-    vocabulary |= single_words(question.lang)
+    unknown = _unknown_words(question, vocabulary)
     terms, text = [], question.text
     for term in question.terms:
-        is_known = term.synonyms or any(stem(term.word, lang) in known for lang in LANGUAGES)
-        if not is_known and (meant := _meant_word(term.word, vocabulary)):
-            expressions = find_expressions([meant], question.lang)
-            text = text.replace(term.word, meant)
-            term = replace(
-                term, word=meant, synonyms=expressions[0].synonyms if expressions else ()
+        meant = []
+        if term.word in unknown:
+            meant = _meant_words(term.word, vocabulary | single_words(question.lang))
+        if len(meant) == 1:
+            synonyms = [each.synonyms for each in find_expressions(meant, question.lang)]
+            text = text.replace(term.word, meant[0])
+            term = replace(term, word=meant[0], synonyms=synonyms[0] if synonyms else ())
+        elif meant:
+            completions = (
+                Synonym(word, lang, (stem(word, lang),)) for word in meant for lang in LANGUAGES
             )
+            term = replace(term, synonyms=tuple(completions))
         terms.append(term)
     return replace(question, text=text, terms=tuple(terms))
 
 
-def _meant_word(typed: str, vocabulary: set[str]) -> str | None:
-    if len(typed) < _MIN_ABBREVIATION or not typed.isalpha():
-        return None
+def _unknown_words(question: Question, vocabulary: set[str]) -> list[str]:
+    known = {stem(word, lang) for word in vocabulary for lang in LANGUAGES}
+    return [
+        term.word
+        for term in question.terms
+        if term.word.isalpha()
+        and not (term.synonyms or term.names_a_value)
+        and not any(stem(term.word, lang) in known for lang in LANGUAGES)
+    ]
+
+
+def _meant_words(typed: str, vocabulary: set[str]) -> list[str]:
+    if len(typed) < _MIN_ABBREVIATION:
+        return []
     alike = sorted(word for word in vocabulary if word[0] == typed[0])
     if longer := [word for word in alike if word.startswith(typed) and len(word) > len(typed) + 2]:
-        return min(longer, key=len)
-    if len(typed) < _MIN_MISSPELT:
-        return None
-    return next(iter(get_close_matches(typed, alike, 1, _MIN_LIKENESS)), None)
+        return longer[:_MAX_COMPLETIONS]
+    return get_close_matches(typed, alike, 1, _MIN_LIKENESS) if len(typed) >= _MIN_MISSPELT else []

@@ -14,7 +14,7 @@ from renvoi._text.respell import respell
 from renvoi._text.spelling import words
 from renvoi._text.terms import keywords
 
-from .matching import mend_terms
+from .matching import mend_terms, other_spellings
 from .shelf import Shelf
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ _BY_CARD = 3
 # A paper of so few passages is read whole, once it is chosen.
 _SHORT_PAPER = 7
 _IN_LONG_PAPER = 4
+_MAX_LOADED = 300
 _MAX_SYNONYM_PHRASES = 120
 # Each search may bring up more files that have changed or gone.
 _MAX_SEARCHES = 4
@@ -69,7 +70,17 @@ class PaperSearch:
                 break
         return self._on_shelf([passage for passage in found if passage.document not in stale])
 
+    def adjacent(self, passage: Passage, step: int) -> Passage | None:
+        """The passage just before or after another, if its paper is short enough to be loaded."""
+        document, position = passage.document, passage.position + step
+        if not 0 <= position < self._lengths.get(document, 0) <= _MAX_LOADED:
+            return None
+        if document not in self._loaded:
+            self._loaded[document] = self.library.first(_MAX_LOADED, document)
+        return next(iter(self._loaded[document][position:]), None)
+
     def _load_shelf(self) -> None:
+        self._loaded: dict[str, list[Passage]] = {}
         library = self.library
         states: list[State] | None = None if library.within is not None else ["library"]
         stamps = library.store.documents.select(library.owner, ids=library.within, states=states)
@@ -103,6 +114,8 @@ class PaperSearch:
             question = replace(question, text=text)
             [vector] = self.embedder.embed([text])
             found += self._by_meaning(vector, question, papers, _BY_MEANING)
+        if misspelt := other_spellings(question, (passage.headed for passage in found)):
+            found += self._by_words([(word,) for word in misspelt], papers, _IN_LONG_PAPER)
         labels = [card.label for card in self.shelf.cards.values()]
         question = mend_terms(question, [*labels, *(passage.headed for passage in found)])
         found += self._by_words(_phrases(question) + _synonyms(question), papers, _BY_SYNONYMS)

@@ -7,6 +7,7 @@ from renvoi._core.card import Card
 from renvoi._papers.kinds import PERIODIC
 from renvoi._papers.relations import Revision, are_look_alikes, revision_of
 from renvoi._question.question import Question, Term
+from renvoi._text.dates import find_dates
 from renvoi._text.identifiers import is_same_code
 from renvoi._text.language import Lang
 from renvoi._text.periods import Period
@@ -57,21 +58,31 @@ class Shelf:
         """How surely a paper's card has a term."""
         return self.wording(document).match(term)
 
-    def title_words(self, document: str) -> list[str]:
-        """The folded words of a paper's label and of its top, where its issuer is named."""
+    def own_names(self, document: str, question: Question) -> list[str]:
+        """The words of a question that are the proper name of a paper's issuer or party."""
         card = self.cards[document]
-        return [*words(card.label), *card.names[:_TOP_NAMES]]
+        top = {*words(card.label), *card.names[:_TOP_NAMES]}
+        terms = (term for term in question.terms if term.word in top and not term.names_a_value)
+        return [term.word for term in terms if term.is_name or not term.synonyms]
 
     def has_identifier(self, document: str, code: str) -> bool:
         """Whether a code is among those at the top of a paper."""
         return any(is_same_code(code, own) for own in self.cards[document].identifiers)
 
     def period_match(self, document: str, asked: Period) -> float:
-        """1 if a paper is of that period, a half if it was only issued then, and else 0."""
+        """1 for the period by which a paper is known, a half for its other one, and else 0.
+
+        The bill « du 7 avril » for February and March is April's. November's payslip is not
+        December's, though it be paid then.
+        """
         card = self.cards[document]
-        if card.period and asked.overlaps(card.period):
+        is_covered = bool(card.period and asked.overlaps(card.period))
+        is_issued = bool(card.issued and asked.overlaps(card.issued))
+        if is_issued and (asked.days == 1 or find_dates(card.name)):
             return 1.0
-        return 0.5 if card.issued and asked.overlaps(card.issued) else 0.0
+        if is_covered:
+            return 0.5 if card.covers and find_dates(card.name) else 1.0
+        return 0.5 if is_issued and card.period and card.period.days > 31 else 0.0
 
     def is_latest(self, document: str, question: Question) -> bool:
         """Whether no look-alike that suits a question as well is later."""

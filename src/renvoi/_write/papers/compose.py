@@ -49,8 +49,10 @@ def laid_out(paragraphs: Sequence[Paragraph], lang: Lang) -> Draft:
     """Paragraphs as Markdown, with their passages numbered in order."""
     passages, drafts = _passages_of(paragraphs), []
     for caption, snippets in paragraphs:
-        number = passages.index(snippets[0].passage) + 1
-        numbered = [replace(snippet, source=number) for snippet in snippets]
+        numbered = [
+            replace(snippet, source=passages.index(snippet.passage) + 1)
+            for snippet in sorted(snippets)
+        ]
         drafts.append(lay_out_quotes(numbered, lang, caption=caption))
     return join_drafts(drafts)
 
@@ -61,14 +63,9 @@ def _paragraphs_of(choice: Choice, lang: Lang) -> list[Paragraph]:
     def paragraph(template: Bilingual | None, entry: Ranked) -> Paragraph:
         return _paragraph(template, entry, choice, lang)
 
-    if may_compare(choice.ranking.question.text) and (sides := other_sides(choice)):
+    if may_compare(choice.ranking.question.text) and not earlier and (sides := other_sides(choice)):
         is_one_paper = all(side.candidate.document == lead.candidate.document for side in sides)
-        if not (
-            earlier and any(side.candidate.document == earlier.candidate.document for side in sides)
-        ):
-            return [
-                paragraph(None if is_one_paper else wording.NAMED, each) for each in (lead, *sides)
-            ]
+        return [paragraph(None if is_one_paper else wording.NAMED, each) for each in (lead, *sides)]
     if other := disagreeing(choice):
         return [paragraph(wording.NAMED, lead), paragraph(wording.DISAGREEING, other)]
     paragraphs = [paragraph(wording.NAMED if _needs_naming(choice) else None, lead)]
@@ -130,4 +127,5 @@ def _fitted(paragraphs: Sequence[Paragraph], room: int, lang: Lang) -> list[Para
 
 
 def _passages_of(paragraphs: Sequence[Paragraph]) -> list[Passage]:
-    return list(dict.fromkeys(paragraph.snippets[0].passage for paragraph in paragraphs))
+    snippets = (snippet for paragraph in paragraphs for snippet in sorted(paragraph.snippets))
+    return list(dict.fromkeys(snippet.passage for snippet in snippets))

@@ -23,6 +23,17 @@ _KEPT_FEATURES = (
     "list_is_wanted",
     "rules_on_it",
     "is_not_the_latest",
+    "is_main_value",
+    "label_is_asked",
+    "terms_in_a_row",
+    "is_periodic_unasked",
+    "fragment_terms_in_context",
+    "fragment_same_label",
+    "fragment_was_said",
+    "follow_up_same_paper",
+    "follow_up_beside_last",
+    "is_the_other",
+    "is_not_the_other",
 )
 
 
@@ -33,11 +44,18 @@ def confidence_features(ranking: PaperRanking, best: Ranked) -> Features:
     missing = missing_terms(ranking, best)
     weights = dict(zip(question.terms, measures.weights, strict=True))
     nowhere = [term for term in missing if not weights[term]]
+    matches = dict(zip(question.terms, measures.matches(candidate), strict=True))
+    unsaid = [term for term in telling if not matches[term].card]
     is_translated = candidate.lang != question.lang
     is_plain = not (question.tells_a_story or is_translated)
+    # Two quotes that both answer leave no doubt that there is an answer.
+    rivals_aside = [entry for entry in ranking.best if _is_same_answer(entry, best)]
     return {name: best.features.get(name, 0.0) for name in _KEPT_FEATURES} | {
         "constant": 1.0,
-        "share": ranking.share(best),
+        "share": sum(map(ranking.share, rivals_aside)),
+        "passage_share": sum(
+            ranking.share(e) for e in ranking.best if e.candidate.passage == candidate.passage
+        ),
         "log_odds": best.log_odds / 10,
         "missing_share": len(missing) / len(telling) if telling else 0.0,
         "missing_in_plain_question": is_plain and bool(missing),
@@ -50,6 +68,11 @@ def confidence_features(ranking: PaperRanking, best: Ranked) -> Features:
         "lacks_wanted_value": bool(question.wanted) and not measures.has_wanted_value(candidate),
         "lacks_likeliest_value": bool(question.wanted)
         and not measures.has_wanted_value(candidate, 1),
+        "lacks_contact": question.wanted[:1] in (("phone",), ("email",))
+        and not measures.has_wanted_value(candidate),
+        "missing_in_snippet": is_plain and bool(unsaid),
+        "missing_noun_in_snippet": any(term.is_noun for term in unsaid),
+        "missing_first_term": is_plain and bool(telling) and telling[0] in unsaid,
         "period_is_unconfirmed": bool(question.periods)
         and not (best.features["names_period"] or best.features["card_has_period"]),
         "is_translated": is_translated,
@@ -58,6 +81,14 @@ def confidence_features(ranking: PaperRanking, best: Ranked) -> Features:
         "is_fragment": measures.asked.is_fragment,
         "few_terms": 1 / (1 + len(telling)),
     }
+
+
+def _is_same_answer(entry: Ranked, best: Ranked) -> bool:
+    """Whether an entry is the best one, or its counterpart in another paper."""
+    own, other = best.candidate, entry.candidate
+    if own.document == other.document:
+        return own is other
+    return bool(entry.features["has_every_term"] and best.features["has_every_term"])
 
 
 def missing_terms(ranking: PaperRanking, best: Ranked) -> list[Term]:

@@ -13,6 +13,7 @@ from renvoi._question.question import Term
 from renvoi._search.papers.matching import SAME_WORD
 from renvoi._search.papers.shelf import Shelf
 from renvoi._text.identifiers import is_same_code
+from renvoi._text.periods import Period
 from renvoi._text.spelling import fold, words
 from renvoi._text.terms import stem
 
@@ -28,6 +29,14 @@ _RULING = re.compile(
     r"|peu(?:t|vent)|accept\w+|rejet\w+|garanti\w*|obligatoire\w*|not|no|never|may|must|cannot"
     r"|allowed|permitted|prohibited|included|excluded)\b"
 )
+_GRAND_TOTAL = re.compile(
+    r"\b(?:(?:total|montant|prix|somme)(?: \w+){0,2} ttc|(?:total|net|montant|somme) a (?:payer"
+    r"|regler)"
+    r"(?! avant)|net (?:paye|verse)|total general|(?:prix|cout|cotisation|prime) (?:totale?"
+    r"|annuelle)"
+    r"|grand total|(?:total|amount) (?:due|payable|paid|amount|price|cost|inc\w*)|net pay)\b"
+)
+_PARTIAL_TOTAL = re.compile(r"\b(?:ht|hors|tva|sous total|subtotal|sub total|vat|tax|ex|brut)\b")
 
 
 class TermMatch(NamedTuple):
@@ -93,6 +102,10 @@ class Measures:
             return False
         if card.kind == "ledger":
             return bool(candidate.periods)
+        if all(_is_a_year(period) for period in periods) and any(
+            map(_is_a_year, candidate.periods)
+        ):
+            return True
         if not (card.covers or (card.kind in PERIODIC and card.date)):
             return False
         return not any(self.shelf.period_match(candidate.document, period) for period in periods)
@@ -170,13 +183,41 @@ class Measures:
             return {
                 "has_wanted_value": self.has_wanted_value(candidate),
                 "has_likeliest_value": self.has_wanted_value(candidate, 1),
-            }
+            } | self._main_value(candidate)
         if question.is_yes_or_no:
-            return {"rules_on_it": bool(_RULING.search(" ".join(candidate.context.words)))}
+            return {"rules_on_it": gives_a_ruling(candidate.in_context)}
         return {
             "has_a_figure": not question.wants_list and bool(candidate.values("number")),
             "list_is_wanted": question.wants_list and bool(candidate.items),
         }
+
+    def _main_value(self, candidate: Candidate) -> Features:
+        """A question that only names a paper wants its own number, its date or its grand total."""
+        question, card = self.question, self.shelf.cards[candidate.document]
+        others = [
+            term for term in question.terms if not term.names_a_value and term.word != "total"
+        ]
+        rows = zip(question.terms, self.weights, strict=True)
+        found = {term for term, weight in rows if weight}
+        names_only_paper = all(
+            self.shelf.names(candidate.document, term) for term in others if term in found
+        )
+        if not names_only_paper:
+            return {}
+        if question.wanted[0] == "amount":
+            line = " ".join(candidate.own.words)
+            is_partial = bool(_PARTIAL_TOTAL.search(line))
+            is_grand = bool(_GRAND_TOTAL.search(line)) or (
+                candidate.part.is_total and not is_partial
+            )
+            return {"is_main_value": is_grand, "is_partial_total": is_partial and not is_grand}
+        if question.wanted[0] == "code":
+            return {
+                "is_main_value": bool(card.identifiers)
+                and card.identifiers[0] in candidate.identifiers
+            }
+        is_its_date = question.wanted[0] == "date" and card.kind in PERIODIC
+        return {"is_main_value": is_its_date and card.issued in candidate.periods}
 
     def _shape(self, candidate: Candidate) -> Features:
         kind, is_ledger = (
@@ -191,15 +232,19 @@ class Measures:
             "is_heading": kind == "heading",
             "opens_list": bool(candidate.items),
             "list_for_a_value": bool(candidate.items and self.question.wanted),
-            "is_total": candidate.part.is_total and self.question.wanted[:1] == ("amount",),
             "is_unfinished": kind == "text" and candidate.snippet.text[-1] not in ".!:»)",
-            "is_envelope": "@" in candidate.snippet.text and kind == "row",
+            "is_envelope": candidate.is_envelope,
             "length": math.log(len(candidate.snippet.text)) / 5,
         }
 
     def _names_period(self, candidate: Candidate) -> bool:
         asked = self.question.periods
-        return any(period.overlaps(own) for period in asked for own in candidate.periods)
+        return any(
+            period.overlaps(own)
+            and (own == period or not _is_a_year(own) or not _is_a_year(period))
+            for period in asked
+            for own in candidate.periods
+        )
 
     def _constraints(self, candidate: Candidate) -> Features:
         question = self.question
@@ -256,7 +301,7 @@ class Measures:
         is_like = shelf.cards[candidate.document].kind == shelf.cards[asked.document].kind
         was_said = " ".join(candidate.own.words) in asked.said
         if question.wants_other:
-            return features | {"is_the_other": is_like and not is_same}
+            return features | {"is_the_other": is_like and not is_same, "is_not_the_other": is_same}
         index = candidate.neighbours.index(candidate.snippet)
         around = candidate.neighbours[max(0, index - 2) : index + 2]
         label = " ".join(candidate.label.words) if candidate.label else ""
@@ -268,6 +313,15 @@ class Measures:
             and any(" ".join(words(other.text)) in asked.said for other in around),
             f"{kind}_same_label": bool(label) and f" {label} " in f" {asked.said} ",
         }
+
+
+def gives_a_ruling(text: str) -> bool:
+    """Whether a text allows, forbids, includes or excludes something."""
+    return bool(_RULING.search(" ".join(words(text))))
+
+
+def _is_a_year(period: Period) -> bool:
+    return period.has_year and period.days >= 365
 
 
 def _weighted_mean(pairs: Sequence[tuple[float, float]]) -> float:

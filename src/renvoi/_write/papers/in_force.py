@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from renvoi._papers.changes import states_a_change, states_no_change
+from renvoi._question.question import parse_question
 from renvoi._question.values import ValueKind
 from renvoi._text.spelling import fold
 
@@ -13,11 +14,14 @@ from .features import Features
 from .ranking import PaperRanking, Ranked
 from .weights import Weights, probability
 
-_MIN_PROBABILITY = 0.5
+# An outdated value is the worst answer, and a later one comes with the earlier beside it.
+_MIN_PROBABILITY = 0.35
+_MAX_RATIO = 2.0
 _MAX_REVISERS = 5
 _MAX_LATER_READ = 6
 _MAX_REVISIONS = 3
 _FIGURES: tuple[ValueKind, ...] = ("amount", "percent", "date", "time", "duration")
+_FIGURE = re.compile(r"(\d+(?:[ ,.]\d{3})*)(?:[.,](\d\d?)\b)?")
 _ARTICLE = re.compile(r"\b(?:article|clause|section|paragraphe) (\d+(?:\.\d+)?)")
 _NUMBERING = re.compile(r"(?:article |clause )?(\d+(?:\.\d+)?)\b")
 
@@ -65,13 +69,14 @@ def later_candidates(ranking: PaperRanking, earlier: Ranked) -> list[Ranked]:
     def promise(entry: Ranked) -> float:
         shared = own.intersection(entry.candidate.context.content_stems())
         is_sure = revisers[entry.candidate.document] != "may_amend"
-        return entry.log_odds + min(len(shared), 4) + 2 * is_sure
+        changes = states_a_change(entry.candidate.snippet.text)
+        return entry.log_odds / 2 + min(len(shared), 4) + 2 * is_sure + 2 * changes
 
-    entries = ranking.in_papers(documents) if documents else []
+    kinds = [kind for kind in ranking.question.wanted if earlier.candidate.values(kind)]
     entries = [
         entry
-        for entry in entries
-        if entry.features["terms_in_passage"] or promise(entry) > entry.log_odds
+        for entry in (ranking.in_papers(documents) if documents else [])
+        if not kinds or any(map(entry.candidate.values, kinds))
     ]
     return ranking.read(sorted(entries, key=promise)[-_MAX_LATER_READ:])
 
@@ -85,6 +90,12 @@ def supersession_features(ranking: PaperRanking, earlier: Ranked, later: Ranked)
     shared = len(old_stems & new_stems)
     has_labels = bool(old.label and new.label)
     is_same_label = bool(old.label and new.label and old.label.words == new.label.words)
+    changes = [
+        entry.candidate
+        for entry in ranking.best
+        if entry.candidate.document == new.document and any(map(entry.candidate.values, kinds))
+    ]
+    is_closest = new is max(changes, key=lambda each: ranking.likeness(old, each), default=None)
     return {
         "constant": 1.0,
         "replaces": revision == "replaces",
@@ -92,13 +103,18 @@ def supersession_features(ranking: PaperRanking, earlier: Ranked, later: Ranked)
         "states_a_change": states_a_change(new.in_context),
         "states_no_change": states_no_change(new.snippet.text),
         "has_another_value": any(new.values(kind) - old.values(kind) for kind in kinds[:1]),
+        "has_close_value": _has_close_value(old, new, kinds),
+        "shared_notions": min(_shared_notions(old, new), 3) / 3,
+        "is_closest_change": is_closest,
+        "opens_list": bool(new.items or old.items),
+        "later_cosine": later.features.get("cosine", 0.0),
+        "later_reranker": later.features["reranker"],
         "shared_words": min(shared, 5) / 5,
         "shared_share": shared / max(1, min(len(old_stems), len(new_stems))),
         "same_label": is_same_label,
         "other_label": has_labels and not is_same_label,
         "names_its_article": _names_its_article(new, old),
         "likeness": ranking.likeness(old, new),
-        "behind": min(max(earlier.log_odds - later.log_odds, 0), 10) / 5,
         "terms_in_later": later.features["terms_in_context"],
         "terms_lost": max(
             0, earlier.features["terms_in_paragraph"] - later.features["terms_in_paragraph"]
@@ -156,6 +172,42 @@ def _position_asked(ranking: PaperRanking, chain: list[Ranked], today: date) -> 
         n for n, card in enumerate(cards) if (card.effective or card.since or "") <= str(day)
     ]
     return started[-1] if started else len(chain) - 1 if day == today else 0
+
+
+def _has_close_value(old: Candidate, new: Candidate, kinds: list[ValueKind]) -> bool:
+    """A rent of 890 € becomes 965 €, not 60 €; and a date moves by weeks."""
+    for kind in kinds[:1]:
+        if kind == "date" and old.periods and new.periods:
+            days = [
+                abs(a.first - b.first.replace(year=a.first.year, day=min(b.first.day, 28))).days
+                for a in old.periods
+                for b in new.periods
+            ]
+            return any(count < 90 for count in days)
+        figures = [_figures(each.values(kind)) for each in (old, new)]
+        return any(
+            1 < max(before, after) / min(before, after) <= _MAX_RATIO
+            for before in figures[0]
+            for after in figures[1]
+        )
+    return False
+
+
+def _figures(values: set[str]) -> list[float]:
+    """The whole part and the cents of each value, whichever way it is written."""
+    found = (_FIGURE.search(value) for value in values)
+    figures = (float(re.sub(r"\D", "", each[1]) + "." + (each[2] or "0")) for each in found if each)
+    return [figure for figure in figures if figure]
+
+
+def _shared_notions(old: Candidate, new: Candidate) -> int:
+    """How many words of the earlier snippet the later one has, be it in other words."""
+    terms = parse_question(old.in_context, old.lang, date.today()).terms
+    return sum(
+        bool(new.context.match(term))
+        for term in terms
+        if term.word.isalpha() and not term.names_a_value
+    )
 
 
 def _names_its_article(later: Candidate, earlier: Candidate) -> bool:

@@ -4,13 +4,31 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from renvoi._question.parts import asks_something, is_noun_phrase, split_parts
-from renvoi._question.question import Question, inherit, parse_question, without_constraints
+from renvoi._question.parts import (
+    as_single_question,
+    asks_something,
+    complement_of,
+    is_noun_phrase,
+    split_parts,
+)
+from renvoi._question.question import (
+    Question,
+    inherit,
+    parse_question,
+    without_constraints,
+    without_terms,
+)
 from renvoi._text.periods import spell_period
+from renvoi._text.spelling import WORD, fold, words
 
 from .choice import Choice, choose
+from .in_force import Succession
 from .ranking import PaperTools
-from .thread import Asked, ask_again
+from .sides import MAX_SIDES, closest, named_sides
+from .thread import Asked
+
+_SURE_ALONE = 0.8
+_MIN_LIKENESS = 0.5
 
 
 class Part(NamedTuple):
@@ -33,14 +51,18 @@ def answer_parts(asked: Asked, tools: PaperTools, today: date) -> list[Part]:
             Part(name, choose(replace(asked, question=each), tools, today))
             for name, each in by_constraint.items()
         ]
+    if sides := named_sides(question, tools.search.shelf):
+        return _answer_sides(asked, sides, tools, today)
     pieces = [] if asked.is_fragment else split_parts(question.text)
     parts = [parse_question(piece, question.lang, today) for piece in pieces]
-    if len(parts) > 1 and all(asks_something(part.text) or part.is_yes_or_no for part in parts):
-        return _answer_each(asked, parts, tools, today)
+    if len(parts) < 2 or not all(part.terms for part in parts):
+        return [Part(question.text, choose(asked, tools, today))]
+    if all(asks_something(part.text) or part.is_yes_or_no for part in parts):
+        return _answer_clauses(asked, parts, tools, today)
     whole = Part(question.text, choose(asked, tools, today))
-    if len(parts) < 2 or not _is_enumeration(parts) or _covers_each(whole, parts):
+    if not _is_enumeration(parts) or whole.choice is None or _covers_each(whole.choice, parts):
         return [whole]
-    answered = _answer_each(asked, parts, tools, today)
+    answered = _answer_items(whole.choice, parts, tools, today)
     if whole.is_answered and not any(part.is_answered for part in answered):
         return [whole]
     return answered
@@ -68,52 +90,104 @@ def _one_constraint_each(question: Question) -> dict[str, Question]:
     return each
 
 
-def _is_enumeration(parts: list[Question]) -> bool:
-    """« total TTC et acompte » asks for two things, and « j'ai perdu ma clé et… » tells a story."""
-    if parts[0].tells_a_story and not asks_something(parts[0].text):
-        return False
-    return all(
-        part.terms and (is_noun_phrase(part.text) or asks_something(part.text))
-        for part in parts[1:]
-    )
+def _answer_sides(
+    asked: Asked, sides: list[set[str]], tools: PaperTools, today: date
+) -> list[Part]:
+    """Ask once for each name. An answer on one side vouches for its counterpart on the other."""
+    question, parts = asked.question, []
+    for names in sides:
+        own = without_terms(question, set.union(*sides) - names)
+        own = replace(own, text=as_single_question(own.text))
+        name = " ".join(word for word in WORD.findall(question.text) if fold(word) in names)
+        parts.append(Part(name, choose(replace(asked, question=own), tools, today)))
+    choices = [part.choice for part in parts if part.choice]
+    anchor = max(choices, key=lambda choice: choice.confidence, default=None)
+    if anchor is None or anchor.lack:
+        return parts
+    return [
+        part
+        if part.choice is anchor
+        else part._replace(choice=_counterpart(part.choice, anchor, names))
+        for part, names in zip(parts, sides, strict=True)
+    ]
 
 
-def _covers_each(whole: Part, parts: list[Question]) -> bool:
-    """Whether one snippet has something of each part, as a row has « plafond et franchise »."""
-    if whole.choice is None or whole.choice.lack:
-        return False
-    measures, candidate = whole.choice.ranking.measures, whole.choice.best.candidate
-    matches = zip(measures.question.terms, measures.matches(candidate), strict=True)
-    missing = {term.word for term, match in matches if not match.card and not term.names_a_value}
-    nowhere = {
-        t.word
-        for t, weight in zip(measures.question.terms, measures.weights, strict=True)
-        if not weight
-    }
-    has_values = all(any(map(candidate.values, part.wanted)) for part in parts if part.wanted)
-    sought = [{term.word for term in part.terms} for part in parts]
-    return has_values and not (missing - nowhere) and not any(each <= missing for each in sought)
+def _counterpart(own: Choice | None, anchor: Choice, names: set[str]) -> Choice | None:
+    """A side's own answer if it has one, and else what is most like the other side's."""
+    ranking = anchor.ranking
+    shelf = ranking.measures.shelf
+    if own is None:
+        return None
+    papers = [id for id in shelf.cards if names <= set(shelf.own_names(id, own.ranking.question))]
+    if not own.lack and own.best.candidate.document in papers:
+        return own
+    entry = closest(anchor, ranking.in_papers(papers[:MAX_SIDES]))
+    if entry is None or ranking.likeness(anchor.best.candidate, entry.candidate) < _MIN_LIKENESS:
+        return replace(own, lack=own.lack or "confidence")
+    return replace(anchor, best=entry, succession=Succession(entry))
 
 
-def _answer_each(asked: Asked, parts: list[Question], tools: PaperTools, today: date) -> list[Part]:
-    """Each part may lean on the others, and on the paper that answered the one before."""
-    whole, answered, document = asked.question, [], asked.document
+def _answer_clauses(
+    asked: Asked, parts: list[Question], tools: PaperTools, today: date
+) -> list[Part]:
+    """A clause that finds nothing alone may be about what the one before was."""
+    answered, document = [], asked.document
     for position, part in enumerate(parts):
-        is_name_only = position > 0 and is_noun_phrase(part.text)
-        own = part
-        if is_name_only:
-            own = ask_again(part, parts[0])
-        elif position > 0 or not all(asks_something(other.text) for other in parts):
-            own = inherit(part, whole)
-        if is_name_only or not asks_something(parts[-1].text):
-            own = replace(
-                own,
-                periods=own.periods or whole.periods,
-                identifiers=own.identifiers or whole.identifiers,
-            )
-        leans = own is not part
-        choice = choose(Asked(own, leans, is_name_only, document), tools, today)
+        choice = choose(Asked(part, document=document), tools, today)
+        if position and (choice is None or choice.confidence < _SURE_ALONE):
+            leaning = Asked(inherit(part, asked.question), is_follow_up=True, document=document)
+            choices = filter(None, (choice, choose(leaning, tools, today)))
+            choice = max(choices, key=lambda each: each.confidence, default=None)
         answered.append(Part(part.text, choice))
         if choice and not choice.lack:
             document = choice.best.candidate.document
+    return answered
+
+
+def _is_enumeration(parts: list[Question]) -> bool:
+    """« total TTC et acompte » asks for two things, and « j'ai perdu ma clé et… » tells a story."""
+    first = parts[0]
+    if not (asks_something(first.text) or (is_noun_phrase(first.text) and not first.tells_a_story)):
+        return False
+    return all(is_noun_phrase(part.text) or part.wanted for part in parts[1:])
+
+
+def _covers_each(whole: Choice, parts: list[Question]) -> bool:
+    """Whether one snippet has what each part asks, as a row has « plafond et franchise »."""
+    candidate, shelf = whole.best.candidate, whole.ranking.measures.shelf
+    for part in parts:
+        own = [term for term in part.terms if not shelf.names(candidate.document, term)]
+        if own and not any(map(candidate.context.match, own)):
+            return False
+        if part.wanted and not any(map(candidate.values, part.wanted)):
+            return False
+    return not whole.lack
+
+
+def _answer_items(
+    whole: Choice, parts: list[Question], tools: PaperTools, today: date
+) -> list[Part]:
+    """Ask for each item of an enumeration, with the words and constraints that name its paper."""
+    question, shelf = whole.ranking.question, tools.search.shelf
+    document = whole.best.candidate.document
+    on_card = {
+        term.word
+        for term in question.terms
+        if shelf.names(document, term) and not term.names_a_value
+    }
+    answered = []
+    for part in parts:
+        text = part.text.rstrip(" ?")
+        if part is not parts[-1] and not complement_of(text):
+            text += complement_of(parts[-1].text).rstrip(" ?")
+        shared = [
+            word for word in WORD.findall(question.text) if fold(word) in on_card - set(words(text))
+        ]
+        own = parse_question(" ".join([text, *shared]), question.lang, today)
+        own = replace(
+            own,
+            periods=own.periods or question.periods,
+            identifiers=own.identifiers or question.identifiers,
+        )
+        answered.append(Part(part.text, choose(Asked(own), tools, today)))
     return answered

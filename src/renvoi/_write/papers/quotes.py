@@ -8,6 +8,7 @@ from renvoi._write.quote.lists import items_after
 from renvoi._write.quote.snippets import Snippet
 
 from .candidates import Candidate
+from .features import gives_a_ruling
 from .ranking import PaperRanking, Ranked
 
 _QUALIFIES = re.compile(
@@ -15,46 +16,45 @@ _QUALIFIES = re.compile(
     r"|au-dela|ce delai|however|but|except|unless|otherwise|beyond|after that)\b"
 )
 _SHORT_SENTENCE = 30
-# The chance of being the answer from which a neighbour of the best is quoted with it.
-_MIN_NEIGHBOUR_SHARE = 0.12
+# A neighbour of the best is quoted with it if it has this share of its chance to be the answer.
+_MIN_NEIGHBOUR_SHARE = 0.25
 
 
 def snippets_for(entry: Ranked, ranking: PaperRanking) -> list[Snippet]:
     """The snippets that make an entry an answer, the most needed first."""
-    candidate = entry.candidate
-    snippet, neighbours = candidate.snippet, candidate.neighbours
+    candidate, question = entry.candidate, ranking.question
+    snippet, lead_in = candidate.snippet, candidate.lead_in
     # An earlier mail is never quoted without its sender and the reply to it.
-    needed = [snippet, *(other for other in neighbours if other.kind == "context")]
+    context = [other for other in candidate.neighbours if other.kind == "context"]
     if candidate.items:
-        return needed + candidate.items
-    if candidate.lead_in:
-        needed.append(candidate.lead_in)
-    if ranking.question.wants_list and snippet.kind == "item":
-        return needed + _list_around(candidate)
+        return [snippet, *context, *candidate.items]
+    if question.wants_list and (whole_list := _list_around(candidate)):
+        return list(dict.fromkeys([snippet, *context, *whole_list]))
+    needed = [candidate.quoted, *context]
+    if lead_in and (
+        lead_in.kind != "heading" or gives_a_ruling(lead_in.text) or not candidate.part.cells
+    ):
+        needed.append(lead_in)
     if candidate.before and (leans_back(snippet.text) or len(snippet.text) < _SHORT_SENTENCE):
         needed.append(candidate.before)
-    index = neighbours.index(snippet)
-    for following in neighbours[index + 1 : index + 2]:
-        if following.block == snippet.block and _QUALIFIES.match(fold(following.text)):
-            needed.append(following)
-    for other in ranking.best:
-        is_beside = other.candidate.snippet in neighbours[max(0, index - 1) : index + 2]
-        is_prose = other.candidate.snippet.block == snippet.block
-        is_same_passage = other.candidate.passage is candidate.passage
-        if (
-            is_same_passage
-            and is_beside
-            and is_prose
-            and ranking.share(other) >= _MIN_NEIGHBOUR_SHARE
-        ):
-            needed.append(other.candidate.snippet)
+    needed += [other for other in candidate.after[:1] if _QUALIFIES.match(fold(other.text))]
+    if question.is_yes_or_no and not gives_a_ruling(candidate.in_context):
+        needed += [other for other in candidate.after if gives_a_ruling(other.text)][:1]
+    beside = [candidate.before, *candidate.after[:1]]
+    needed += [
+        other.candidate.snippet
+        for other in ranking.best
+        if other.candidate.document == candidate.document
+        and other.candidate.snippet in beside
+        and ranking.share(other) >= _MIN_NEIGHBOUR_SHARE * ranking.share(entry)
+    ]
     return list(dict.fromkeys(needed))
 
 
 def _list_around(item: Candidate) -> list[Snippet]:
-    """The whole list of an item, unless its items are paragraphs that each stand alone."""
-    for opening in item.neighbours:
-        items = items_after(opening, item.neighbours)
-        if item.snippet in items and (item.lead_in or len(items) == len({i.block for i in items})):
-            return [opening, *items]
+    """The whole list of an item, with the line that opens it."""
+    if item.snippet.kind == "item" or item.lead_in:
+        for opening in item.neighbours:
+            if item.snippet in (items := items_after(opening, item.neighbours)):
+                return [opening, *items]
     return []

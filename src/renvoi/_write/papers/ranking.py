@@ -12,13 +12,16 @@ from renvoi._models.scorers import Scorer
 from renvoi._question.question import Question
 from renvoi._search.papers.search import Gathered, PaperSearch
 from renvoi._text.dates import with_same_dates
-from renvoi._text.spelling import WORD, fold
+from renvoi._text.spelling import WORD, fold, words, wordset
 
 from .candidates import Candidate, candidates_of
 from .features import Features, Measures
 from .thread import Asked
 from .weights import Weights, log_odds
 
+_ENVELOPE_WORDS = wordset("""
+    mail courriel message email expediteur destinataire objet envoye ecrit sender sent wrote subject
+""")
 SHORTLIST = 20
 # In log-odds: a candidate this far behind the best is not worth the models' time.
 _MAX_SHORTLIST_GAP = 8.0
@@ -49,7 +52,7 @@ class PaperRanking:
         self.question = gathered.question
         self._tools = tools
         self._passages = list(gathered.passages)
-        candidates = candidates_of(gathered.passages)
+        candidates = self._candidates(gathered.passages)
         self.measures = Measures(asked, candidates, tools.search.shelf)
         self._top_cosine = max(self._cosines(gathered.passages).values(), default=0.0)
         self.every = self._by_words(candidates)
@@ -79,7 +82,7 @@ class PaperRanking:
         found = self._tools.search.inside(documents, self.gathered)
         new = [passage for passage in found if passage not in self._passages]
         self._passages += new
-        self.every += self._by_words(candidates_of(new))
+        self.every += self._by_words(self._candidates(new))
         self.every.sort(key=lambda entry: -entry.log_odds)
         return [entry for entry in self.every if entry.candidate.document in documents]
 
@@ -95,6 +98,14 @@ class PaperRanking:
         if first not in self._vectors or second not in self._vectors:
             return 0.0
         return 10 * (float(cosines(self._vectors[first], [self._vectors[second]])[0]) - 0.7)
+
+    def _candidates(self, passages: Sequence[Passage]) -> list[Candidate]:
+        """A mail's envelope repeats its subject, and only answers who wrote it, and when."""
+        question = self.question
+        is_on_envelope = not _ENVELOPE_WORDS.isdisjoint(words(question.text))
+        is_on_envelope = is_on_envelope or question.wanted[:1] in (("email",), ("person",))
+        candidates = candidates_of(passages, self._tools.search.adjacent)
+        return [each for each in candidates if is_on_envelope or not each.is_envelope]
 
     def _by_words(self, candidates: list[Candidate]) -> list[Ranked]:
         cosines = self._cosines(list(dict.fromkeys(each.passage for each in candidates)))

@@ -9,10 +9,17 @@ from renvoi._follow.memory.topic import Exchange
 from renvoi._follow.resolve.interpret import parse
 from renvoi._follow.resolve.openers import text_after_switch
 from renvoi._follow.step import InterpretedRequest
-from renvoi._question.question import Question, inherit, parse_question, without_constraints
-from renvoi._question.shorthand import spell_out
+from renvoi._question.question import (
+    Question,
+    inherit,
+    parse_question,
+    without_constraints,
+    without_terms,
+)
+from renvoi._question.shorthand import spell_out, without_courtesies
 from renvoi._search.papers.search import PaperSearch
 from renvoi._text.language import Lang
+from renvoi._text.periods import neighbouring_period, spell_period
 from renvoi._text.spelling import words
 from renvoi._text.terms import keywords
 
@@ -53,13 +60,18 @@ def asked_in_thread(request: InterpretedRequest, search: PaperSearch, today: dat
     last = next((turn for turn in reversed(past) if turn.answer), None)
     if last is None:
         return asked
-    return replace(
-        asked, document=_document_of(last, request, search), said=" ".join(words(last.answer))
-    )
+    document = _document_of(last, request, search)
+    question = asked.question
+    if document and question.wants_other:
+        question = without_terms(question, search.shelf.own_names(document, question))
+    return replace(asked, question=question, document=document, said=" ".join(words(last.answer)))
 
 
 def ask_again(fragment: Question, earlier: Question) -> Question:
     """The earlier question, with the terms or the constraints that a fragment brings."""
+    if earlier.periods and (period := neighbouring_period(fragment.text, earlier.periods[-1])):
+        text = spell_period(period, earlier.lang)
+        fragment = replace(fragment, text=text, terms=(), periods=(period,), wants_past=False)
     selects = bool(
         fragment.periods or fragment.identifiers or fragment.wants_latest or fragment.wants_other
     )
@@ -69,9 +81,11 @@ def ask_again(fragment: Question, earlier: Question) -> Question:
         wants_list=fragment.wants_list or (earlier.wants_list and not fragment.wanted),
         is_yes_or_no=earlier.is_yes_or_no and not fragment.wanted,
     )
+    if fragment.wants_other:
+        return replace(question, text=earlier.text, periods=earlier.periods)
     if selects:
         return replace(question, text=f"{without_constraints(earlier.text)} {fragment.text}")
-    text = f"{fragment.text} {earlier.text}"
+    text = f"{earlier.text.rstrip(' ?')} : {fragment.text}"
     return replace(question, text=text, periods=earlier.periods)
 
 
@@ -97,7 +111,7 @@ def _is_fragment(text: str, own: Question, lang: Lang) -> bool:
 
 
 def _as_meant(typed: str) -> str:
-    return without_fillers(spell_out(typed))
+    return without_courtesies(without_fillers(spell_out(typed)))
 
 
 def _query_of(turn: Exchange) -> str | None:

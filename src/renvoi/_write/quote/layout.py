@@ -59,9 +59,10 @@ def _joint(previous: Snippet | None, snippet: Snippet) -> str:
     if previous is None:
         return bullet
     same_source = previous.source == snippet.source
+    same_document = previous.passage.document == snippet.passage.document
     if same_source and previous.block == snippet.block and snippet.kind != "code":
         return " " if snippet.start - previous.end < 4 else " … "
-    return ("\n" if same_source and bullet and previous.kind == snippet.kind else "\n\n") + bullet
+    return ("\n" if same_document and bullet and previous.kind == snippet.kind else "\n\n") + bullet
 
 
 def _written(snippet: Snippet) -> str:

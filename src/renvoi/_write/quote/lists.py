@@ -1,34 +1,39 @@
-"""Lists in a passage: the line that opens one, and its items."""
+"""Lists in a text: the line that opens one, and its items."""
 
 from itertools import takewhile
 
 from .snippets import Snippet
 
-_LISTED = ("item", "row", "field")
-
 
 def items_after(opening: Snippet, snippets: list[Snippet]) -> list[Snippet]:
-    """The items, rows or fields that a line introduces. A heading only introduces items or rows."""
+    """What a line introduces: items, rows or fields, or after a colon the next paragraph.
+
+    Numbered paragraphs under a heading are no list, as each stands alone.
+    """
     after = snippets[snippets.index(opening) + 1 :]
-    if not after or after[0].kind not in _LISTED or opening.kind not in ("text", "heading"):
+    if not after or opening.kind not in ("text", "heading", "item"):
         return []
-    if opening.kind == "heading":
-        is_opening = after[0].kind != "field"
-    else:
-        is_opening = opening.text.endswith((":", "?")) or after[0].kind == "item"
-    if not is_opening:
-        return []
-    return list(takewhile(lambda snippet: snippet.kind == after[0].kind, after))
+    first, has_colon = after[0], opening.text.endswith(":")
+    if has_colon and first.kind == "text":
+        return list(takewhile(lambda other: other.is_beside(first), after))
+    items = list(takewhile(lambda other: other.kind == first.kind, after))
+    if has_colon:
+        return items if first.kind in ("item", "row", "field") else []
+    if opening.kind == "heading" and first.kind == "row":
+        return items
+    is_list = first.kind == "item" and opening.kind != "item"
+    return items if is_list and (opening.kind == "heading" or _is_fragment(first)) else []
 
 
-def lead_in_of(item: Snippet, snippets: list[Snippet]) -> Snippet | None:
-    """The line that an item makes no sense without: « Ne sont pas garantis : », or its heading."""
-    if item.kind not in _LISTED:
-        return None
-    before = [other for other in snippets[: snippets.index(item)] if other.kind != item.kind]
-    if not before or item not in items_after(before[-1], snippets):
-        return None
-    opening = before[-1]
-    is_fragment = item.kind == "item" and not item.text.endswith(".")
-    is_lower_case = item.kind == "item" and item.text[:1].islower()
-    return opening if opening.text.endswith(":") or is_fragment or is_lower_case else None
+def lead_ins(snippets: list[Snippet]) -> dict[Snippet, Snippet]:
+    """For each item that makes no sense alone, its line: « Ne sont pas garantis : »."""
+    found = {}
+    for opening in snippets:
+        for item in items_after(opening, snippets):
+            if opening.text.endswith(":") or (item.kind == "item" and _is_fragment(item)):
+                found[item] = opening
+    return found
+
+
+def _is_fragment(item: Snippet) -> bool:
+    return item.text[:1].islower() or not item.text.endswith(".")

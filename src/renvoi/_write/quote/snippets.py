@@ -34,14 +34,18 @@ class Snippet:
         """The quoted words."""
         return self.passage.text[self.start : self.end]
 
+    def is_beside(self, other: "Snippet") -> bool:
+        """Whether the two are of one paragraph."""
+        return self.block == other.block and self.source == other.source
 
-def snippets_of(passage: Passage, source: int) -> list[Snippet]:
-    """Cut a passage into the spans that can be quoted alone."""
+
+def snippets_of(passage: Passage, source: int, max_item: int = _MAX_ITEM_LENGTH) -> list[Snippet]:
+    """Cut a passage into the spans that can be quoted alone. A long item is cut as prose is."""
     snippets = []
     for block, part in enumerate(passage.parts):
         kind, start = part.kind, part.start
         text = passage.text[start : part.end]
-        is_prose = kind == "text" or (kind == "item" and len(text) > _MAX_ITEM_LENGTH)
+        is_prose = kind == "text" or (kind == "item" and len(text) > max_item)
         for first, last in sentences(text) if is_prose else [(0, len(text))]:
             spans = pieces(
                 text, first, last, _MAX_TERM_LENGTH if kind == "term" else _MAX_SNIPPET_LENGTH
