@@ -87,7 +87,7 @@ def learn(examples: Examples, turn: Row, choice: Choice) -> None:
             is_stale = holds_unwanted(turn, earlier) and any(e.candidate in right for e in laters)
             if is_stale and earlier.candidate not in right:
                 superseded.add(earlier.candidate)
-            elif earlier.candidate not in right:
+            elif earlier.candidate not in right and earlier is not best:
                 continue
             examples.supersession += [
                 (supersession_features(ranking, earlier, later), later.candidate in right)

@@ -50,7 +50,7 @@ _NO_ISSUER = re.compile(
     r"\d|:|^(?:m\.|mme|monsieur|madame|mrs?|ms|entre|between|bill\w* to|a l')\b"
 )
 _NUMBER_SIGN = re.compile(r"(?i)\bn°|\bno\.|num[ée]ro|number|r[ée]f[ée]rence|#")
-_PROPER_NAME = re.compile(r"(?<![.!?] )(?<!^)\b[A-ZÀ-Ý][^\W\d_]{2,}")
+_PROPER_NAME = re.compile(r"(?<![.!?] )(?<!^)\b(?!TTC|TVA|VAT|EUR)[A-ZÀ-Ý][^\W\d_]{2,}")
 
 
 def make_card(
@@ -225,10 +225,13 @@ def _path_words(path: PurePosixPath) -> str:
 def _names(identity: str, top: list[Line]) -> tuple[str, ...]:
     found = words(identity)
     for position, line in enumerate(top):
-        if position < _NAME_LINES // 2 and len(line.text) <= _MAX_NAME_CHARS:
-            found += words(line.text)
-        elif line.kind in ("text", "field", "item"):
-            found += map(fold, _PROPER_NAME.findall(line.text))
+        text = " ; ".join(value for _, value in line.fields) if line.kind == "field" else line.text
+        if line.kind == "row" and len(line.fields) > 2:
+            continue
+        if position < _NAME_LINES // 2 and len(text) <= _MAX_NAME_CHARS and not text.endswith("."):
+            found += words(line.text if position < 2 else text)
+        elif line.kind != "heading" and (line.kind != "row" or position < _NAME_LINES // 2):
+            found += map(fold, _PROPER_NAME.findall(f"- {text}" if line.kind == "field" else text))
     telling = (
         word
         for word in found

@@ -6,6 +6,7 @@ from datetime import date
 from itertools import takewhile
 
 from renvoi._text.dates import find_dates
+from renvoi._text.headings import is_article_title
 from renvoi._text.periods import Period, find_periods, month_of
 from renvoi._text.spelling import fold
 
@@ -22,11 +23,14 @@ _PAYMENT_LABEL = re.compile(
 )
 # The words that come just before the day of issue, in a sentence.
 _BEFORE_ISSUE = re.compile(
-    r"(?:^(?:le )?|, le |\b(?:etabli|emis|edite|fait|signe|adopte|approuve|mis a jour)e?s?\b"
-    r"[^.]{0,70}(?<!partir)(?<!compter) (?:le|du) |\b(?:dated|(?:made|held|issued"
+    r"(?:^(?:le )?|, le |\b(?:etabli|emis|edite|fait(?= (?:a|le|en)\b)|signe|adopte|approuve"
+    r"|mis a jour)e?s?\b"
+    r"[^.]{0,70}(?<!partir)(?<!compter)(?<!tard)(?<!avant) (?:le|du) |\b(?:dated|(?:made|held"
+    r"|issued"
     r"|signed)\b[^.]{0,40} on) "
     r"|^(?:devis|facture|proposition|offre|quotation|quote|invoice)\b[^.]{0,50}(?: du|,) )$"
 )
+_SIGNED = re.compile(r"(?:^|\. )(?:fait|signe|etabli|signed|dated)\b|^[^,.]{2,30}, le \d")
 _PERIOD_LABEL = re.compile(
     r"(?:billing |pay |statement |rent )?(?:periode?|mois|mensualite|month)\b"
 )
@@ -47,7 +51,7 @@ def issue_date(name: str, top: Sequence[Line], foot: Sequence[Line]) -> date | N
     return (
         _labelled_date(_unrepeated_fields(_before_articles(top)), _ISSUE_LABEL)
         or _stated_date(line.text for line in opening if line.kind == "text")
-        or _stated_date(line.text for line in foot if line.kind == "text")
+        or _stated_date(line.text for line in foot if _SIGNED.search(fold(line.text)))
         or (in_name[0].day if in_name else None)
         or _labelled_date(_unrepeated_fields(top), _PAYMENT_LABEL)
     )
@@ -86,8 +90,12 @@ def month_in_file_name(name: str) -> Period | None:
 
 
 def _before_articles(top: Sequence[Line]) -> list[Line]:
-    """The lines before the first long paragraph. Past it, « Date » is that of something else."""
-    return list(takewhile(lambda line: line.kind != "text" or len(line.text) < 200, top))
+    """The lines before the first article. Past it, « Date » is that of something else."""
+
+    def is_opening(line: Line) -> bool:
+        return len(line.text) < 200 or line.kind != "text"
+
+    return list(takewhile(lambda line: is_opening(line) and not is_article_title(line.text), top))
 
 
 def _unrepeated_fields(lines: Sequence[Line]) -> list[tuple[str, str]]:

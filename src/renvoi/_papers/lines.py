@@ -7,6 +7,7 @@ from typing import NamedTuple
 from renvoi._core.passage import BlockKind, Excerpt
 
 MAX_TOP_LINES = 60
+_FOOT_EXCERPTS = 10
 _MAX_LINE_CHARS = 600
 
 
@@ -24,8 +25,8 @@ def top_lines(excerpts: Sequence[Excerpt]) -> list[Line]:
 
 
 def foot_lines(excerpts: Sequence[Excerpt]) -> list[Line]:
-    """The lines of its last excerpt, where a contract is dated and signed."""
-    return list(_lines(excerpts[-1:]))
+    """The lines of its last excerpts, where a contract is dated and signed before its annexes."""
+    return list(_lines(excerpts[-_FOOT_EXCERPTS:]))
 
 
 def _lines(excerpts: Sequence[Excerpt]) -> Iterator[Line]:

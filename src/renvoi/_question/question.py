@@ -10,6 +10,7 @@ from renvoi._text.language import Lang, is_content
 from renvoi._text.periods import Period, find_periods
 from renvoi._text.spelling import WORD, fold, words, wordset
 
+from .parts import may_compare
 from .shorthand import without_courtesies
 from .thesaurus import Synonym, find_expressions
 from .values import ValueKind, wanted_kinds
@@ -137,6 +138,8 @@ def parse_question(text: str, lang: Lang, today: date) -> Question:
         unsought.update(word for found in pattern.findall(line) for word in found.split())
     if _OTHER.search(line):
         unsought |= _PAPER_WORDS
+    if may_compare(text):
+        unsought |= {"deux", "two", "both", "moins", "less"}
     return Question(
         text=text,
         lang=lang,

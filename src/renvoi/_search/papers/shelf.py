@@ -11,7 +11,6 @@ from renvoi._text.dates import find_dates
 from renvoi._text.identifiers import is_same_code
 from renvoi._text.language import Lang
 from renvoi._text.periods import Period
-from renvoi._text.spelling import words
 
 from .matching import Wording
 
@@ -60,10 +59,13 @@ class Shelf:
 
     def own_names(self, document: str, question: Question) -> list[str]:
         """The words of a question that are the proper name of a paper's issuer or party."""
-        card = self.cards[document]
-        top = {*words(card.label), *card.names[:_TOP_NAMES]}
+        top = self.cards[document].names[:_TOP_NAMES]
         terms = (term for term in question.terms if term.word in top and not term.names_a_value)
         return [term.word for term in terms if term.is_name or not term.synonyms]
+
+    def proper_names(self, question: Question) -> set[str]:
+        """The words of a question that name the issuer or the party of some papers."""
+        return {word for document in self.cards for word in self.own_names(document, question)}
 
     def has_identifier(self, document: str, code: str) -> bool:
         """Whether a code is among those at the top of a paper."""

@@ -10,6 +10,8 @@ from .ranking import PaperRanking, PaperTools, Ranked
 from .thread import Asked
 from .weights import probability
 
+_MAX_GAP_FOR_CONSTRAINT = 2.5
+
 # What keeps the best candidate from answering.
 Lack = Literal["period", "identifier", "confidence"]
 
@@ -37,11 +39,23 @@ def choose(asked: Asked, tools: PaperTools, today: date) -> Choice | None:
     ranking.read_shortlist()
     if not ranking.best:
         return None
-    best = ranking.best[0]
+    best = _best_of(ranking)
     confidence = probability(confidence_features(ranking, best), tools.weights.confidence)
     lack = lack_of(best, confidence)
     succession = Succession(best) if lack else value_in_force(ranking, best, tools.weights, today)
     return Choice(ranking, best, succession, confidence, lack)
+
+
+def _best_of(ranking: PaperRanking) -> Ranked:
+    """The first candidate or, if it breaks a constraint, one that says as much and does not."""
+    first = ranking.best[0]
+    if lack_of(first, 1.0):
+        for entry in ranking.best:
+            is_close = entry.log_odds >= first.log_odds - _MAX_GAP_FOR_CONSTRAINT
+            says_as_much = entry.features["terms_in_card"] >= first.features["terms_in_card"]
+            if is_close and says_as_much and not lack_of(entry, 1.0):
+                return entry
+    return first
 
 
 def lack_of(best: Ranked, confidence: float) -> Lack | None:

@@ -33,7 +33,6 @@ _KEPT_FEATURES = (
     "follow_up_same_paper",
     "follow_up_beside_last",
     "is_the_other",
-    "is_not_the_other",
 )
 
 

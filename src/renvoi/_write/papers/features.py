@@ -301,7 +301,7 @@ class Measures:
         is_like = shelf.cards[candidate.document].kind == shelf.cards[asked.document].kind
         was_said = " ".join(candidate.own.words) in asked.said
         if question.wants_other:
-            return features | {"is_the_other": is_like and not is_same, "is_not_the_other": is_same}
+            return features | {"is_the_other": is_like}
         index = candidate.neighbours.index(candidate.snippet)
         around = candidate.neighbours[max(0, index - 2) : index + 2]
         label = " ".join(candidate.label.words) if candidate.label else ""

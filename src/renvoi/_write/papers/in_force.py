@@ -106,6 +106,8 @@ def supersession_features(ranking: PaperRanking, earlier: Ranked, later: Ranked)
         "has_close_value": _has_close_value(old, new, kinds),
         "shared_notions": min(_shared_notions(old, new), 3) / 3,
         "is_closest_change": is_closest,
+        "is_closest_original": _is_closest_original(ranking, old, new, kinds),
+        "behind": min(max(earlier.log_odds - later.log_odds, 0), 10) / 5,
         "opens_list": bool(new.items or old.items),
         "later_cosine": later.features.get("cosine", 0.0),
         "later_reranker": later.features["reranker"],
@@ -172,6 +174,22 @@ def _position_asked(ranking: PaperRanking, chain: list[Ranked], today: date) -> 
         n for n, card in enumerate(cards) if (card.effective or card.since or "") <= str(day)
     ]
     return started[-1] if started else len(chain) - 1 if day == today else 0
+
+
+def _is_closest_original(
+    ranking: PaperRanking, old: Candidate, new: Candidate, kinds: list[ValueKind]
+) -> bool:
+    """Whether nothing else in the earlier paper shares more words with the later snippet."""
+    stems = set(new.own.content_stems())
+
+    def shared(candidate: Candidate) -> int:
+        return len(stems.intersection(candidate.context.content_stems()))
+
+    others = (
+        entry.candidate for entry in ranking.every if entry.candidate.document == old.document
+    )
+    own = shared(old)
+    return not any(shared(other) > own for other in others if any(map(other.values, kinds)))
 
 
 def _has_close_value(old: Candidate, new: Candidate, kinds: list[ValueKind]) -> bool:

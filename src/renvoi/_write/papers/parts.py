@@ -18,6 +18,7 @@ from renvoi._question.question import (
     without_constraints,
     without_terms,
 )
+from renvoi._search.papers.matching import SAME_WORD
 from renvoi._text.periods import spell_period
 from renvoi._text.spelling import WORD, fold, words
 
@@ -119,11 +120,11 @@ def _counterpart(own: Choice | None, anchor: Choice, names: set[str]) -> Choice 
     if own is None:
         return None
     papers = [id for id in shelf.cards if names <= set(shelf.own_names(id, own.ranking.question))]
-    if not own.lack and own.best.candidate.document in papers:
-        return own
     entry = closest(anchor, ranking.in_papers(papers[:MAX_SIDES]))
+    if not own.lack and entry and own.best.candidate.snippet == entry.candidate.snippet:
+        return own
     if entry is None or ranking.likeness(anchor.best.candidate, entry.candidate) < _MIN_LIKENESS:
-        return replace(own, lack=own.lack or "confidence")
+        return own if own.best.candidate.document in papers else replace(own, lack="confidence")
     return replace(anchor, best=entry, succession=Succession(entry))
 
 
@@ -132,9 +133,9 @@ def _answer_clauses(
 ) -> list[Part]:
     """A clause that finds nothing alone may be about what the one before was."""
     answered, document = [], asked.document
-    for position, part in enumerate(parts):
+    for part in parts:
         choice = choose(Asked(part, document=document), tools, today)
-        if position and (choice is None or choice.confidence < _SURE_ALONE):
+        if choice is None or choice.confidence < _SURE_ALONE:
             leaning = Asked(inherit(part, asked.question), is_follow_up=True, document=document)
             choices = filter(None, (choice, choose(leaning, tools, today)))
             choice = max(choices, key=lambda each: each.confidence, default=None)
@@ -173,7 +174,7 @@ def _answer_items(
     on_card = {
         term.word
         for term in question.terms
-        if shelf.names(document, term) and not term.names_a_value
+        if shelf.names(document, term) == SAME_WORD and not term.names_a_value
     }
     answered = []
     for part in parts:

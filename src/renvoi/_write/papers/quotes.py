@@ -15,6 +15,7 @@ _QUALIFIES = re.compile(
     r"(?:toutefois|cependant|neanmoins|en revanche|par exception|sauf|mais|a defaut|passe ce delai"
     r"|au-dela|ce delai|however|but|except|unless|otherwise|beyond|after that)\b"
 )
+_EXCLUDES = re.compile(r"\b(?:pas|non|exclu\w+|interdi\w+|not|prohibited|forbidden)\b")
 _SHORT_SENTENCE = 30
 # A neighbour of the best is quoted with it if it has this share of its chance to be the answer.
 _MIN_NEIGHBOUR_SHARE = 0.25
@@ -26,7 +27,7 @@ def snippets_for(entry: Ranked, ranking: PaperRanking) -> list[Snippet]:
     snippet, lead_in = candidate.snippet, candidate.lead_in
     # An earlier mail is never quoted without its sender and the reply to it.
     context = [other for other in candidate.neighbours if other.kind == "context"]
-    if candidate.items:
+    if candidate.items and not (question.wanted and snippet.kind == "heading"):
         return [snippet, *context, *candidate.items]
     if question.wants_list and (whole_list := _list_around(candidate)):
         return list(dict.fromkeys([snippet, *context, *whole_list]))
@@ -35,6 +36,9 @@ def snippets_for(entry: Ranked, ranking: PaperRanking) -> list[Snippet]:
         lead_in.kind != "heading" or gives_a_ruling(lead_in.text) or not candidate.part.cells
     ):
         needed.append(lead_in)
+    # Under « Ne sont pas garantis », a line means the opposite of what it seems to.
+    above = [other for other in candidate.neighbours if other.kind == "heading" and other < snippet]
+    needed += [heading for heading in above[-1:] if _EXCLUDES.search(fold(heading.text))]
     if candidate.before and (leans_back(snippet.text) or len(snippet.text) < _SHORT_SENTENCE):
         needed.append(candidate.before)
     needed += [other for other in candidate.after[:1] if _QUALIFIES.match(fold(other.text))]

@@ -51,6 +51,7 @@ class PaperRanking:
         self.gathered = gathered
         self.question = gathered.question
         self._tools = tools
+        self._last_paper = asked.document
         self._passages = list(gathered.passages)
         candidates = self._candidates(gathered.passages)
         self.measures = Measures(asked, candidates, tools.search.shelf)
@@ -100,11 +101,18 @@ class PaperRanking:
         return 10 * (float(cosines(self._vectors[first], [self._vectors[second]])[0]) - 0.7)
 
     def _candidates(self, passages: Sequence[Passage]) -> list[Candidate]:
-        """A mail's envelope repeats its subject, and only answers who wrote it, and when."""
         question = self.question
+        # A mail's envelope repeats its subject, and only answers who wrote it, and when.
         is_on_envelope = not _ENVELOPE_WORDS.isdisjoint(words(question.text))
         is_on_envelope = is_on_envelope or question.wanted[:1] in (("email",), ("person",))
         candidates = candidates_of(passages, self._tools.search.adjacent)
+        if question.wanted or question.is_yes_or_no:
+            # A whole table, or a whole list under a heading, is no value.
+            candidates = [
+                c for c in candidates if c.snippet.kind != "heading" or not c.items or c.identifiers
+            ]
+        if question.wants_other:
+            candidates = [each for each in candidates if each.document != self._last_paper]
         return [each for each in candidates if is_on_envelope or not each.is_envelope]
 
     def _by_words(self, candidates: list[Candidate]) -> list[Ranked]:

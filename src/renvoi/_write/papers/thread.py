@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from renvoi._follow.detect.ellipsis import is_fragment, opener_length
+from renvoi._follow.detect.ellipsis import is_elliptical, is_fragment, opener_length
+from renvoi._follow.detect.pointers import find_pointer
 from renvoi._follow.grammar.dictation import without_fillers
+from renvoi._follow.grammar.parsed_text import ParsedText
 from renvoi._follow.memory.topic import Exchange
 from renvoi._follow.resolve.interpret import parse
 from renvoi._follow.resolve.openers import text_after_switch
@@ -18,6 +20,7 @@ from renvoi._question.question import (
 )
 from renvoi._question.shorthand import spell_out, without_courtesies
 from renvoi._search.papers.search import PaperSearch
+from renvoi._search.papers.shelf import Shelf
 from renvoi._text.language import Lang
 from renvoi._text.periods import neighbouring_period, spell_period
 from renvoi._text.spelling import words
@@ -25,6 +28,7 @@ from renvoi._text.terms import keywords
 
 _MAX_CHAIN = 6
 _MAX_FRAGMENT_TERMS = 4
+_MAX_SUBJECT_WORDS = 5
 _MAX_ANSWER_WORDS = 40
 
 
@@ -47,63 +51,72 @@ def asked_in_thread(request: InterpretedRequest, search: PaperSearch, today: dat
     """The request, with what it inherits."""
     conversation, first = request.conversation, request.interpretations[0]
     lang, past = conversation.lang, list(conversation.past[-_MAX_CHAIN:])
-    if not past or conversation.subject or request.intent != "search":
+    is_resolved = (
+        conversation.subject or request.intent != "search" or first.rule.startswith("return")
+    )
+    if not past or is_resolved:
         return Asked(parse_question(first.query, lang, today), is_follow_up=bool(first.followup))
-    text = _as_meant(conversation.question)
-    if switch := text_after_switch(parse(text, lang)):
-        return Asked(parse_question(switch.text, lang, today))
+    shelf = search.shelf
     earlier = parse_question(_as_meant(past[0].question), lang, today)
     for turn in past[1:]:
-        earlier = _follow(_as_meant(turn.question), _query_of(turn), earlier, today).question
-    query = first.query if first.followup else None
-    asked = _follow(text, query, earlier, today)
+        earlier = _follow(turn.question, _leaned(turn, lang), earlier, shelf, today).question
+    asked = _follow(conversation.question, bool(first.followup), earlier, shelf, today)
     last = next((turn for turn in reversed(past) if turn.answer), None)
     if last is None:
         return asked
     document = _document_of(last, request, search)
-    question = asked.question
-    if document and question.wants_other:
-        question = without_terms(question, search.shelf.own_names(document, question))
-    return replace(asked, question=question, document=document, said=" ".join(words(last.answer)))
+    return replace(asked, document=document, said=" ".join(words(last.answer)))
 
 
-def ask_again(fragment: Question, earlier: Question) -> Question:
-    """The earlier question, with the terms or the constraints that a fragment brings."""
+def _follow(typed: str, leans: bool, earlier: Question, shelf: Shelf, today: date) -> Asked:
+    """`leans` says that the rules of `_follow` took the question for a follow-up."""
+    lang, text = earlier.lang, _as_meant(typed)
+    parsed = parse(text, lang)
+    if switch := text_after_switch(parsed):
+        return Asked(parse_question(switch.text, lang, today))
+    opener = opener_length(parsed)
+    own = parse_question(text[parsed.at(opener).start :] if opener else text, lang, today)
+    if _is_fragment(parsed, own):
+        return Asked(_ask_again(own, earlier, shelf), is_follow_up=True, is_fragment=True)
+    if not (leans or opener):
+        return Asked(own)
+    question = inherit(own, earlier)
+    if all(term.names_a_value for term in own.terms):
+        # « Ça coûte combien ? » says nothing of its subject to the models.
+        subject = [term.word for term in earlier.terms if not term.names_a_value]
+        question = replace(question, text=f"{' '.join(subject[:_MAX_SUBJECT_WORDS])} : {own.text}")
+    return Asked(question, is_follow_up=True)
+
+
+def _ask_again(fragment: Question, earlier: Question, shelf: Shelf) -> Question:
+    """The earlier question, with the paper, the constraints or the terms that a fragment brings."""
     if earlier.periods and (period := neighbouring_period(fragment.text, earlier.periods[-1])):
         text = spell_period(period, earlier.lang)
         fragment = replace(fragment, text=text, terms=(), periods=(period,), wants_past=False)
-    selects = bool(
-        fragment.periods or fragment.identifiers or fragment.wants_latest or fragment.wants_other
-    )
+    names = shelf.proper_names(fragment)
+    selects = bool(fragment.periods or fragment.identifiers or fragment.wants_latest)
+    if names or fragment.wants_other:
+        earlier = without_terms(earlier, shelf.proper_names(earlier))
+    earlier_text = earlier.text.rstrip(" ?")
+    if selects:
+        earlier_text = without_constraints(earlier_text)
     question = replace(
         inherit(fragment, earlier),
+        text=earlier_text if fragment.wants_other else f"{earlier_text} {fragment.text}",
         wanted=fragment.wanted or earlier.wanted,
+        periods=fragment.periods if selects else earlier.periods,
         wants_list=fragment.wants_list or (earlier.wants_list and not fragment.wanted),
         is_yes_or_no=earlier.is_yes_or_no and not fragment.wanted,
     )
-    if fragment.wants_other:
-        return replace(question, text=earlier.text, periods=earlier.periods)
-    if selects:
-        return replace(question, text=f"{without_constraints(earlier.text)} {fragment.text}")
-    text = f"{earlier.text.rstrip(' ?')} : {fragment.text}"
-    return replace(question, text=text, periods=earlier.periods)
+    if all(term.word in names for term in fragment.terms):
+        # Only the paper changes, so all that was asked of the last one is asked of this one.
+        terms = (replace(term, inherited=max(0, term.inherited - 1)) for term in question.terms)
+        question = replace(question, terms=tuple(terms))
+    return question
 
 
-def _follow(text: str, query: str | None, earlier: Question, today: date) -> Asked:
-    """`query` is the question with its subject, if the rules of `_follow` found one."""
-    lang = earlier.lang
-    own = parse_question(text, lang, today)
-    if _is_fragment(text, own, lang):
-        start = parse(text, lang).at(opener_length(parse(text, lang))).start
-        return Asked(ask_again(replace(own, text=text[start:]), earlier), True, True)
-    if query is None and not opener_length(parse(text, lang)):
-        return Asked(own)
-    return Asked(replace(inherit(own, earlier), text=query or text), is_follow_up=True)
-
-
-def _is_fragment(text: str, own: Question, lang: Lang) -> bool:
-    parsed = parse(text, lang)
-    if not parsed.tokens or opener_length(parsed) >= len(parsed):
+def _is_fragment(parsed: ParsedText, own: Question) -> bool:
+    if opener_length(parsed) >= len(parsed):
         return False
     if is_fragment(parsed):
         return len(own.terms) <= _MAX_FRAGMENT_TERMS
@@ -114,8 +127,12 @@ def _as_meant(typed: str) -> str:
     return without_courtesies(without_fillers(spell_out(typed)))
 
 
-def _query_of(turn: Exchange) -> str | None:
-    return turn.followup.query if turn.followup else None
+def _leaned(turn: Exchange, lang: Lang) -> bool:
+    """Whether an earlier question was a follow-up. A caller's own history does not record it."""
+    if turn.settled:
+        return turn.followup is not None
+    parsed = parse(_as_meant(turn.question), lang)
+    return is_elliptical(parsed) or find_pointer(parsed) is not None
 
 
 def _document_of(turn: Exchange, request: InterpretedRequest, search: PaperSearch) -> str | None:

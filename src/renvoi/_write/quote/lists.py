@@ -14,7 +14,9 @@ def items_after(opening: Snippet, snippets: list[Snippet]) -> list[Snippet]:
     if not after or opening.kind not in ("text", "heading", "item"):
         return []
     first, has_colon = after[0], opening.text.endswith(":")
-    if has_colon and first.kind == "text":
+    # A PDF may draw its bullets, and its items then run together.
+    is_run_together = opening.kind == "heading" and first.text[:1].islower() and " ;" in first.text
+    if (has_colon or is_run_together) and first.kind == "text":
         return list(takewhile(lambda other: other.is_beside(first), after))
     items = list(takewhile(lambda other: other.kind == first.kind, after))
     if has_colon:
