@@ -1,20 +1,16 @@
 """Real llama.cpp and Ollama servers, on loopback, with a real model too small to answer well."""
 
 import json
-import os
 import shutil
-import socket
 import subprocess
 import threading
-import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 
-import httpx2
 import pytest
 from haiti import HISTORY, PRESIDENT, TRUE, talk
-from huggingface_hub import snapshot_download
+from model_servers import free_port, http, ollama_with_a_model, running
 
 from renvoi._core.errors import RenvoiError
 from renvoi._core.settings import parse_settings
@@ -24,8 +20,6 @@ from renvoi._render.labels import is_quoted
 
 pytestmark = pytest.mark.system
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
 STRICT_TEMPLATE = """
 {%- for message in messages %}
   {%- set place = loop.index0 - (1 if messages[0].role == 'system' else 0) %}
@@ -40,32 +34,6 @@ STRICT_TEMPLATE = """
 """.strip()
 # The model's own faults, which are not those of the protocol.
 RAMBLING = {"model_loop", "model_too_long", "model_empty"}
-http = httpx2.Client(trust_env=False, timeout=600)
-
-
-def free_port():
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        return unused.getsockname()[1]
-
-
-@contextmanager
-def running(command, ready, folder, environment=None):
-    with (folder / "log").open("w") as log:
-        process = subprocess.Popen(command, stdout=log, stderr=log, env=environment)
-        try:
-            while True:
-                assert process.poll() is None, (folder / "log").read_text()[-2000:]
-                try:
-                    if http.get(ready).is_success:
-                        break
-                except httpx2.TransportError:
-                    pass
-                time.sleep(0.2)
-            yield
-        finally:
-            process.terminate()
-            process.wait()
 
 
 @pytest.fixture(scope="module")
@@ -77,15 +45,8 @@ def work(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def ollama(work):
-    address = f"127.0.0.1:{free_port()}"
-    own = {"HOME": str(work), "OLLAMA_MODELS": str(work / "models"), "OLLAMA_HOST": address}
-    environment = {**os.environ, **own, "OLLAMA_NO_CLOUD": "1"}
-    files = snapshot_download(MODEL, revision=REVISION, allow_patterns=["*.json", "*.safetensors"])
-    shutil.copytree(files, work / "weights")
-    (work / "Modelfile").write_text("FROM ./weights\n")
-    with running(["ollama", "serve"], f"http://{address}", work, environment):
-        subprocess.run(["ollama", "create", "smol"], cwd=work, env=environment, check=True)
-        yield f"http://{address}"
+    with ollama_with_a_model(work) as address:
+        yield address
 
 
 @pytest.fixture(scope="module")

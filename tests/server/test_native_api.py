@@ -55,7 +55,7 @@ def test_a_follow_up_offers_other_subjects_and_takes_a_correction(api):
     assert corrected["answer"]["sources"][0]["title"] == "Pérou"
     assert "Haïti" in corrected["display"]["subjects"]
     stored = api.get(f"threads/{thread}").json()["turns"]
-    assert {**stored[-1], "kind": "answer"} == corrected
+    assert {**stored[-1], "kind": "answer"} == {**corrected, "id": None}
 
 
 def test_threads_are_searched_renamed_exported_and_deleted(api):
@@ -138,7 +138,7 @@ def test_the_openapi_document_describes_every_event_and_reply(served, first):
     native = [
         op for path, ops in document["paths"].items() if "/api/" in path for op in ops.values()
     ]
-    assert len(native) == 17
+    assert len(native) == 26
     for operation in native:
         assert operation["description"]
         assert list(operation["responses"]["default"]["content"]) == ["application/json"]

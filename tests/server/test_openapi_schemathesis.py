@@ -60,4 +60,4 @@ def test_the_server_keeps_to_its_openapi_document(tmp_path, audio):
         command += [f"--{audio}-path-regex=/audio/", "--suppress-health-check=too_slow"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert f"Tested: {2 if audio == 'include' else 23}" in done.stdout
+    assert f"Tested: {2 if audio == 'include' else 32}" in done.stdout

@@ -58,6 +58,21 @@ ROUTES = {
     "export_thread": ("by id", lambda them: {"path": {"id": them.thread}}),
     "rename_thread": ("by id", lambda them: {"path": {"id": them.spare}, "json": {"title": "x"}}),
     "delete_thread": ("by id", lambda them: {"path": {"id": them.spare}}),
+    "get_turn": ("by id", lambda them: {"path": {"id": them.turn}}),
+    "follow_turn": ("by id", lambda them: {"path": {"id": them.turn}}),
+    "stop_turn": ("by id", lambda them: {"path": {"id": them.turn}}),
+    "forget_turn": ("by id", lambda them: {"path": {"id": them.turn}}),
+    "library_summary": ("blind", lambda them: {}),
+    "browse_library": ("found", lambda them: {"params": {"q": "note"}}),
+    "list_revisions": ("blind", lambda them: {"params": {"id": them.pdf}}),
+    "declare_revision": (
+        "by id",
+        lambda them: {
+            "path": {"earlier": them.pdf, "later": them.copy},
+            "json": {"replaces": False},
+        },
+    ),
+    "forget_revision": ("by id", lambda them: {"path": {"earlier": them.pdf, "later": them.copy}}),
     "remove_documents": ("by id", lambda them: {"params": {"id": [them.copy]}}),
     "remove_document": ("by id", lambda them: {"path": {"id": them.draft}}),
 }
@@ -86,7 +101,11 @@ def office(tmp_path_factory):
             api.add("note.md", f"# Note {secret}\n\nRien de neuf.")
             them.draft = api.add("brouillon.txt", "Il pleut.")
             them.copy = api.add("copie.txt", "Il neige.")
-            them.thread, them.spare = api.ask(CODE)["thread"], api.ask("Bonjour")["thread"]
+            them.turn = f"the-turn-of-{name}"
+            them.thread, them.spare = (
+                api.ask(CODE, id=them.turn)["thread"],
+                api.ask("Bonjour")["thread"],
+            )
             api.patch(f"/api/threads/{them.thread}", json={"title": f"Coffre {secret}"})
             them.response = api.respond(CODE).json()["id"]
         routes = list(iter_route_contexts(create_app(engine._services).routes))

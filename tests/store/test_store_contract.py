@@ -16,7 +16,9 @@ def test_a_document_comes_back_as_it_was_put_and_keeps_its_id(store):
     entry = Entry("file:///a/é.pdf", "file:///a/é.pdf", "Été", "fr", "2026-01-02", "d1", "s1")
     store.documents.put(ME, entry, [excerpt("Un 🦉.", "A › B", "B", 3), excerpt("Deux.")])
     [document] = store.documents.all(ME)
-    assert document == Document(document.id, "Été", entry.url, "fr", "2026-01-02", 2, 0, label="Été")
+    assert document == Document(
+        document.id, "Été", entry.url, "fr", "2026-01-02", 2, 0, label="Été"
+    )
     first, second = store.passages.first(ME, **ALL)
     assert (first.text, first.heading, first.parts[0].end) == ("Un 🦉.", "Été › A › B", 5)
     assert (first.url, first.date, second.position) == (f"{entry.url}#page=3", entry.date, 1)

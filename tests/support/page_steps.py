@@ -39,6 +39,13 @@ def choose_files(page, files):
     page.locator("input[type=file]").set_input_files(given)
 
 
+def drop(page, folder):
+    data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    browser = page.context.new_cdp_session(page)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", {"type": kind, "x": 600, "y": 300, "data": data})
+
+
 def audit(page):
     """No serious or critical violation, light or dark, and nothing wider than the screen."""
     if not page.evaluate("'axe' in window"):

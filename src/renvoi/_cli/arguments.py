@@ -1,10 +1,11 @@
 """The command line's grammar and help."""
 
 from argparse import SUPPRESS, ArgumentParser
-from functools import partial
 from importlib.metadata import version
 
 from renvoi._text.language import Bilingual, Lang
+
+from .french import FrenchParser
 
 _HELP = {
     "renvoi": Bilingual(
@@ -38,7 +39,9 @@ _HELP = {
         "sortir avec le code 3 si une phrase échoue", "exit 3 if a sentence fails"
     ),
     "serve": Bilingual("servir la page et les API", "serve the page and the APIs"),
-    "mcp": Bilingual("servir les outils MCP sur stdio", "serve the MCP tools on stdio"),
+    "mcp": Bilingual(
+        "servir les outils MCP sur l'entrée et la sortie standard", "serve the MCP tools on stdio"
+    ),
     "doctor": Bilingual("vérifier l'installation", "check the installation"),
     "tokens": Bilingual("gérer les utilisateurs du serveur", "manage the server's users"),
     "tokens create": Bilingual("créer un jeton pour un utilisateur", "make a token for a user"),
@@ -105,6 +108,7 @@ _HELP = {
         "the address to listen on (127.0.0.1); any other needs a token",
     ),
     "--port": Bilingual("le port (8741)", "the port (8741)"),
+    "--version": Bilingual("afficher la version", "show the version"),
     "--json": Bilingual("un objet JSON par ligne", "one JSON object a line"),
 }
 
@@ -118,22 +122,25 @@ def parser(lang: Lang) -> ArgumentParser:
         "--scope": {"choices": ("documents", "web", "both")},
         "--domain": {"dest": "domains", "action": "append", "metavar": "NAME"},
         "--recency": {"choices": ("hour", "day", "week", "month", "year")},
-        "--subject": {},
+        "--subject": {"metavar": "SUBJECT"},
         "--audio": {"action": "append", "metavar": "FILE"},
         "--speak": {"metavar": "FILE"},
         "--lang": {"choices": ("fr", "en")},
         "--limit": {"type": int, "default": 5, "metavar": "N"},
         "--model": {"metavar": "NAME"},
         "--model-url": {"metavar": "URL"},
-        "--host": {"default": "127.0.0.1"},
+        "--host": {"default": "127.0.0.1", "metavar": "HOST"},
         "--port": {"type": int, "default": 8741, "metavar": "N"},
         "--shared": {"action": "store_true"},
         "--strict": {"action": "store_true"},
         "--json": {"action": "store_true", "default": SUPPRESS},
     }
-    strict = partial(ArgumentParser, allow_abbrev=False)
-    root = strict(prog="renvoi", description=text["renvoi"], epilog=text["example"])
-    root.add_argument("--version", action="version", version=f"renvoi {version('renvoi')}")
+    kind = FrenchParser if lang == "fr" else ArgumentParser
+    root = kind(
+        prog="renvoi", description=text["renvoi"], epilog=text["example"], allow_abbrev=False
+    )
+    named = f"renvoi {version('renvoi')}"
+    root.add_argument("--version", action="version", version=named, help=text["--version"])
     absent = "paths", "scope", "domains", "recency", "lang", "model", "model_url"
     root.set_defaults(json=False, shared=False, **dict.fromkeys(absent))
     groups = {"": root.add_subparsers(dest="command", required=True, metavar="COMMAND")}

@@ -35,6 +35,7 @@ _NO_PASSAGE = Bilingual(
 _REMOVED = Bilingual("Retiré de l'index : {name}", "Dropped from the index: {name}")
 _SHARED = Bilingual("  (partagé)", "  (shared)")
 _DELETED = Bilingual("Conversation supprimée.", "Thread deleted.")
+_DATE_WIDTH = len("2025-12-31")
 _CHECK_FAILED = 3
 _UNCHECKED_NOTICES = ("checker_unavailable", "source_unreachable")
 _MARKS = {"ok": ("✓", "green"), "missing": ("!", "yellow"), "broken": ("✗", "red")}
@@ -133,10 +134,11 @@ class _Commands:
                 self.screen.record(document, _REMOVED(self.lang, name=name))
 
     def list(self) -> None:
-        """List the documents of the library."""
+        """List the documents of the library, with their dates and labels."""
         documents = self.workspace.documents()
         for document in documents:
-            line = f"{document.id}  {location(document.url)}  {document.title}"
+            day = (document.date or "-")[:_DATE_WIDTH].ljust(_DATE_WIDTH)
+            line = f"{document.id}  {day}  {document.label}  {location(document.url)}".rstrip()
             if document.shared:
                 line += _SHARED(self.lang)
             self.screen.record(document, line)
@@ -216,9 +218,9 @@ class _Commands:
                 self.screen.line(_DELETED(self.lang))
             case "export":
                 stored = self.workspace.thread(self.arguments.thread)
-                self.screen.line(
-                    as_markdown([without_stale_links(self.workspace, t) for t in stored])
-                )
+                titles = {thread.id: thread.title for thread in self.workspace.threads()}
+                answers = [without_stale_links(self.workspace, turn) for turn in stored]
+                self.screen.line(as_markdown(answers, titles.get(self.arguments.thread, "")))
             case _:
                 threads = self.workspace.threads()
                 for thread in threads:

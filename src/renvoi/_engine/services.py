@@ -1,5 +1,6 @@
 """What one process shares between all its owners and all their turns."""
 
+import copy
 import threading
 from typing import TYPE_CHECKING
 
@@ -51,6 +52,14 @@ class Services:
         with self._web_lock:
             self._web = self._web or Web(self.settings)
         return self._web
+
+    def without_model(self) -> "Services":
+        """Return the same services with no language model, for a turn that must be quoted."""
+        services = copy.copy(self)
+        services.llm = None
+        # The web client is made when first needed, and there must be only one.
+        services.web = self.web  # type: ignore[method-assign]
+        return services
 
     def web_recipients(self) -> str | None:
         """Return who would receive a query, or None if the web is off or wrongly set up."""

@@ -2,13 +2,14 @@
 
 import asyncio
 import os
-from collections.abc import AsyncGenerator, Iterable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from renvoi._core.card import Card
 from renvoi._core.concurrency import Cancellation, Steps, Stream, result_of
 from renvoi._core.errors import NotFoundError, StoreError, UsageError, errors_in
 from renvoi._core.events import AnswerEvent, Event
@@ -35,7 +36,10 @@ from renvoi._search.sources import number_sources
 from renvoi._search.step import SearchTools, search
 from renvoi._store import State
 from renvoi._store.responses import ResponseStore
+from renvoi._store.revisions import Revisions
+from renvoi._store.turn_notes import TurnNotes
 from renvoi._text.language import detect
+from renvoi._text.spelling import clean
 from renvoi._web.query import Filters, Recency
 from renvoi._write import messages
 
@@ -73,12 +77,14 @@ class AskOptions(TypedDict, total=False):
 class Workspace:
     """One owner's documents and threads. Every call to the store names that owner.
 
-    `scope_hints` is how its abstentions tell the user to choose another scope.
+    `scope_hints` is how its abstentions tell the user to choose another scope. `append_turn`, if
+    given, stores its turns in place of the store's own call.
     """
 
     services: Services
     owner: str = LOCAL_USER
     scope_hints: messages.ScopeHints = messages.DEFAULT_SCOPE_HINTS
+    append_turn: Callable[[Answer], Answer] | None = None
 
     @property
     def settings(self) -> Settings:
@@ -94,6 +100,16 @@ class Workspace:
     def responses(self) -> ResponseStore:
         """The responses that the Responses API keeps for the owner."""
         return ResponseStore(self.services.store, self.owner)
+
+    @property
+    def revisions(self) -> Revisions:
+        """What the owner has said of which document replaces which."""
+        return Revisions(self.services.store, self.owner)
+
+    @property
+    def turn_notes(self) -> TurnNotes:
+        """The ids and the limits of the owner's turns."""
+        return TurnNotes(self.services.store, self.owner)
 
     # The library
 
@@ -129,9 +145,19 @@ class Workspace:
             self.services.vectors.fill(self.owner)
         return indexer.report
 
-    def documents(self) -> list[Document]:
-        """Return the owner's library, and the shared one."""
-        return self.services.store.documents.all(self.owner)
+    def documents(self, ids: Sequence[str] | None = None) -> list[Document]:
+        """Return the owner's library and the shared one, or those of them that have these ids."""
+        table = self.services.store.documents
+        if ids is None:
+            return table.all(self.owner)
+        # Named by its id, a cached or a retired document would be given too.
+        stamps = table.select(self.owner, ids=[clean(id) for id in ids], states=["library"])
+        return table.all(self.owner, [stamp.id for stamp in stamps])
+
+    def cards(self, ids: Sequence[str]) -> dict[str, Card]:
+        """Return by id the cards of those of these documents that have one."""
+        stamps = self.services.store.documents.select(self.owner, ids=ids)
+        return {stamp.id: stamp.entry.card for stamp in stamps if stamp.entry.card}
 
     def remove(self, id_or_path: Location) -> list[Document]:
         """Erase a document, or those of a folder, and what answers quoted of them."""
@@ -166,6 +192,8 @@ class Workspace:
     def delete_thread(self, thread: str) -> None:
         """Erase a thread."""
         with errors_in(self.settings.lang):
+            # Its notes go first: it is deleting the thread that purges the store's files.
+            self.turn_notes.erase(clean(str(thread)))
             self.services.store.threads.delete(self.owner, thread)
 
     # Questions
@@ -331,6 +359,8 @@ class Workspace:
     def _store_turn(self, answer: Answer) -> Answer:
         """Store a turn. If the store cannot be written, the answer is still given, and says so."""
         try:
+            if self.append_turn:
+                return self.append_turn(answer)
             return self.services.store.threads.append(self.owner, answer)
         except StoreError as error:
             if error.code not in _WRITE_FAILURES:

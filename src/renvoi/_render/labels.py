@@ -4,12 +4,18 @@ import re
 from collections import Counter
 
 from renvoi._core.passage import SECTION_SEPARATOR
-from renvoi._core.reasons import reason_code
+from renvoi._core.reasons import NO_CHECKER, reason_code
 from renvoi._core.types import FAILED, Answer, FollowUp, Sentence, Source, Verdict
+from renvoi._text.dates import find_dates
 from renvoi._text.language import Bilingual, Lang
 from renvoi._text.markdown import inline
 from renvoi._text.spelling import shorten
 
+CLOSEST = Bilingual(
+    "**Passages les plus proches** (ils ne répondent pas à la question)",
+    "**Closest passages** (they do not answer the question)",
+)
+_ITALIC_LINE = re.compile(r"^[ \t>-]*\*([^*\s][^\n]*)\*[ \t]*$", re.MULTILINE)
 _POINTS_TO = Bilingual("« {word} » → {subject}", '"{word}" → {subject}')
 _GOES_ON = Bilingual("suite → {query}", "follow-up → {query}")
 _VERDICTS: dict[Verdict, Bilingual] = {
@@ -31,11 +37,40 @@ def describe_followup(followup: FollowUp, lang: Lang) -> str:
 
 
 def label(source: Source) -> str:
-    """A source's title, its nearest heading, its page and its date."""
+    """A source's label, its nearest heading, its page, and its date unless the label gives it."""
+    document = source.label or source.title
     heading = source.section.rpartition(SECTION_SEPARATOR)[2]
-    names = [source.title, "" if heading in source.title else heading]
+    names = [document, "" if heading.casefold() in document.casefold() else heading]
     name = SECTION_SEPARATOR.join(shorten(name, _MAX_LABEL_LENGTH) for name in names if name)
-    return ", ".join(filter(None, (name, f"p. {source.page}" if source.page else "", source.date)))
+    is_dated = any(mention.day.isoformat() == source.date for mention in find_dates(name))
+    page = f"p. {source.page}" if source.page else ""
+    return ", ".join(filter(None, (name, page, "" if is_dated else source.date)))
+
+
+def closest_passages(answer: Answer) -> list[Source]:
+    """Return the passages that an abstention came nearest to. They do not answer."""
+    if not answer.abstained or any(source.cited for source in answer.sources):
+        return []
+    return [source for source in answer.sources if source.text]
+
+
+def remarks_in(text: str) -> list[str]:
+    """Return the lines in italics of what lies between two sentences: Renvoi's own words."""
+    return _ITALIC_LINE.findall(text)
+
+
+def is_remark(sentence: Sentence) -> bool:
+    """Whether a sentence is a line of Renvoi's own among the quotes, such as « *Auparavant :* »."""
+    if sentence.verdict != "unchecked" or sentence.citations or sentence.reason in NO_CHECKER:
+        return False
+    return bool(_ITALIC_LINE.fullmatch(sentence.text))
+
+
+def claims(answer: Answer) -> list[Sentence]:
+    """Return the sentences that have a verdict to show: all but Renvoi's remarks beside them."""
+    return [
+        sentence for sentence in answer.sentences if not is_remark(sentence)
+    ] or answer.sentences
 
 
 def is_linkable(url: str) -> bool:
@@ -74,11 +109,12 @@ def text_with_verdicts(answer: Answer) -> str:
 
 def tally(answer: Answer) -> str:
     """One line that counts the verdicts."""
-    found, total = Counter(sentence.verdict for sentence in answer.sentences), len(answer.sentences)
+    found = Counter(sentence.verdict for sentence in claims(answer))
+    total = found.total()
     counts = [f"{found[v]} {verdict_name(v, answer.lang, found[v])}" for v in _VERDICTS if found[v]]
     return _COUNT(answer.lang, n=total, s="s" if total > 1 else "", counts=", ".join(counts) or "0")
 
 
 def is_quoted(answer: Answer) -> bool:
     """Whether an answer is made of exact quotes alone."""
-    return all(reason_code(sentence) == "exact_quote" for sentence in answer.sentences)
+    return all(reason_code(sentence) == "exact_quote" for sentence in claims(answer))

@@ -52,6 +52,7 @@ class Access:
         """Count a user's request, and raise a `RequestError` past the rate limit.
 
         Requests are counted in the store, for all processes, which costs too much for a GET.
+        Uploads are counted apart, so that a dropped folder does not keep its user from asking.
         """
         if owner == LOCAL_USER:
             return
@@ -63,6 +64,8 @@ class Access:
         if count <= limit and request.method != "GET":
             # Each counter is used again an hour later, so they do not pile up.
             key = f"{owner} {minute % 60}"
+            if request.method == "POST" and request.scope["path"] == limits.UPLOAD_PATH:
+                key += " uploads"
             # On a full disk users can still read, within this process's own limit.
             with suppress(StoreError):
                 count = await run_in_threadpool(self._records.count, "rates", key, 2 * _MINUTE_S)

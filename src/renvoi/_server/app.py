@@ -15,9 +15,11 @@ from renvoi._voice.transcriber import Transcriber
 
 from . import compat, limits, metrics, native, passes
 from .access import Access
+from .catalogue import Catalogues
 from .errors import ErrorBody, refusal
 from .guard import Guard
 from .jobs import Queue
+from .native.running import RunningTurns
 from .openapi import complete_document
 from .request_log import RequestLog
 
@@ -45,6 +47,7 @@ def create_app(services: Services) -> FastAPI:
     app.state.workspace_for, app.state.lang = partial(Workspace, services), services.settings.lang
     app.state.access = Access(services.settings, services.store)
     app.state.indexing = {}
+    app.state.running, app.state.catalogues = RunningTurns(), Catalogues()
     app.state.turns = Queue(limits.TURNS_IN_FLIGHT, each=limits.TURNS_IN_FLIGHT)
     app.state.uploads = Queue(limits.UPLOADS_IN_FLIGHT, each=1)
     app.state.metrics = metrics.Metrics({"turns": app.state.turns, "uploads": app.state.uploads})

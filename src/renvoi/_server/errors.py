@@ -23,6 +23,7 @@ from renvoi._core.errors import (
     language_of_error,
 )
 from renvoi._engine.workspace import LOCAL_USER
+from renvoi._render.plain import plain_error
 from renvoi._text.language import LANGUAGES, Bilingual, Lang
 from renvoi._web.errors import WebError
 
@@ -54,6 +55,7 @@ _STATUSES = {
     "wrong_method": 405,
     "file_changed": 409,
     "name_taken": 409,
+    "stopped": 409,
     "audio_too_long": 413,
     "body_too_large": 413,
     "file_too_large": 413,
@@ -147,6 +149,10 @@ class RequestError(UsageError):
             "La demande a été interrompue. Envoyez-la de nouveau.",
             "The request was interrupted. Send it again.",
         ),
+        "stopped": Bilingual(
+            "La réponse a été arrêtée, et n'est pas gardée. Reposez la question pour l'obtenir.",
+            "The answer was stopped, and is not kept. Ask again to get it.",
+        ),
         "internal_error": Bilingual(
             "Renvoi a rencontré une erreur imprévue. Réessayez ; le journal du serveur dit où.",
             "Renvoi met an unexpected error. Try again; the server's log says where.",
@@ -181,6 +187,11 @@ def language(request: Request, otherwise: Lang | None = None) -> Lang:
     return otherwise or default
 
 
+def is_from_page(request: Request) -> bool:
+    """Whether a person will read the reply in the page, where commands and ids mean nothing."""
+    return request.headers.get("x-renvoi-client") == "page"
+
+
 def failure(request: Request, cause: Exception) -> tuple[int, ErrorBody]:
     """Return the status and the body that an exception stands for, and note it for the log."""
     error = _as_renvoi_error(request, cause)
@@ -191,8 +202,9 @@ def failure(request: Request, cause: Exception) -> tuple[int, ErrorBody]:
     if isinstance(error, StoreError) and request.state.owner != LOCAL_USER:
         error = RequestError("store_unavailable")
     named = error.code in ("bad_argument", "bad_field", "missing_field")
+    wording = plain_error if is_from_page(request) else explain
     problem = Problem(
-        message=without_paths(explain(error, language(request, language_of_error(error)))),
+        message=without_paths(wording(error, language(request, language_of_error(error)))),
         type=_TYPES.get(status, "invalid_request_error" if status < 500 else "server_error"),
         code=error.code,
         param=details_of(error)["name"].en if named else None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import aclosing, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from typing import Annotated
 
@@ -15,6 +15,7 @@ from pydantic import Field
 from renvoi._core.errors import RenvoiError
 from renvoi._core.types import Answer, Scope, Source
 from renvoi._engine.workspace import Workspace
+from renvoi._render.labels import closest_passages
 from renvoi._text.language import Lang
 
 _INSTRUCTIONS = (
@@ -48,6 +49,13 @@ class Passages:
     sources: list[Source]
 
 
+@dataclass(frozen=True)
+class Reply(Answer):
+    """An answer. If it abstains it has no `sources`, and `closest_passages` do not answer."""
+
+    closest_passages: list[Source] = field(default_factory=list, kw_only=True)
+
+
 def create_server(workspace: Workspace) -> MCPServer:
     """Return the MCP server, with its tools `ask`, `search` and `verify`."""
     # Below this level, the log would quote what clients send.
@@ -65,11 +73,13 @@ def create_server(workspace: Workspace) -> MCPServer:
         scope: _Scope = None,
         within: _Within = None,
         lang: Lang | None = None,
-    ) -> Answer:
+    ) -> Reply:
         """Answer a question, with numbered sources and a verdict for each sentence.
 
         `[n]` in `text` cites source n. Do not repeat as fact a sentence that is `partial`,
-        `unsupported` or `contradicted`. `abstained` means that no source answers.
+        `unsupported` or `contradicted`. `abstained` means that no source answers: show its
+        `closest_passages` as « Passages les plus proches » or "Closest passages", never as an
+        answer. Name a source by its `label` and its `date`. Lines in italics are Renvoi's own.
         """
         events = workspace.astream(question, thread=thread, scope=scope, within=within, lang=lang)
         steps = 0
@@ -81,7 +91,9 @@ def create_server(workspace: Workspace) -> MCPServer:
                         await context.report_progress(steps, message=event.step)
                     elif event.kind == "answer":
                         answer = event.answer
-        return answer
+        closest = closest_passages(answer)
+        reply = Reply(**vars(answer), closest_passages=closest)
+        return replace(reply, sources=[]) if closest else reply
 
     @server.tool(annotations=ToolAnnotations(read_only_hint=True))
     def search(

@@ -11,10 +11,12 @@ def complete_document(generate: Callable[[], dict[str, Any]]) -> dict[str, Any]:
     document = deepcopy(generate())
     document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     document["security"] = [{"token": []}]
-    stream = document["paths"]["/api/ask"]["post"]["responses"]["200"]["content"]
-    events = stream["text/event-stream"]
-    # A stream's schema is that of one event, whose data is one of the route's models, as JSON.
-    models = {"anyOf": events["schema"]["anyOf"]}
-    data = {"type": "string", "contentMediaType": "application/json", "contentSchema": models}
-    events["schema"] = {"type": "object", "properties": {"event": {"type": "string"}, "data": data}}
+    paths = document["paths"]
+    for route in paths["/api/ask"]["post"], paths["/api/turns/{id}/events"]["get"]:
+        events = route["responses"]["200"]["content"]["text/event-stream"]
+        # A stream's schema is that of one event, whose data is one of the route's models, as JSON.
+        models = {"anyOf": events["schema"]["anyOf"]}
+        data = {"type": "string", "contentMediaType": "application/json", "contentSchema": models}
+        properties = {"event": {"type": "string"}, "data": data}
+        events["schema"] = {"type": "object", "properties": properties}
     return document

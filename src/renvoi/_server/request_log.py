@@ -15,7 +15,7 @@ from renvoi._core.types import Answer
 from .logs import log
 
 # Machines and the page call these again and again.
-_ROUTINE = ("health", "metrics", "page_file", "get_status", "list_documents")
+_ROUTINE = ("health", "metrics", "page_file", "get_status", "list_documents", "library_summary")
 _NO_REPLY = 499
 
 

@@ -60,9 +60,12 @@ class Server(uvicorn.Server):
         queues = self.app.state.turns, self.app.state.uploads
         for queue in queues:
             asyncio.get_running_loop().call_later(self._drain_s, queue.close)
+        drained_at = asyncio.get_running_loop().time() + self._drain_s
         await super().shutdown(sockets)
+        # A turn that its client has left holds no request, and gets the same time to end.
+        deadline = max(drained_at, asyncio.get_running_loop().time()) + _LAST_INFERENCE_S
         with suppress(TimeoutError):
-            async with asyncio.timeout(_LAST_INFERENCE_S):
+            async with asyncio.timeout_at(deadline):
                 while any(queue.running for queue in queues) and not self.force_exit:
                     await asyncio.sleep(0.05)
         log("stopped", logging.INFO)

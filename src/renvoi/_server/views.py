@@ -66,7 +66,7 @@ def without_paths(message: str) -> str:
 
 def documents_by_id(workspace: Workspace, ids: list[str]) -> list[Document]:
     """Call it before giving a client's ids to the engine, which would also take them for paths."""
-    known = {document.id: document for document in workspace.documents()}
+    known = {document.id: document for document in workspace.documents(ids)}
     for name in ids:
         if name not in known:
             raise NotFoundError("document_not_found", name=name)

@@ -1,7 +1,8 @@
-"""Inference for a request, which waits its turn and lasts only while the client waits."""
+"""Inference for a request, which waits its turn and usually lasts only while the client waits."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar, Unpack
 
 from fastapi import Request
@@ -11,12 +12,11 @@ from renvoi._core.events import Event
 from renvoi._engine.workspace import AskOptions, Workspace
 from renvoi._follow.conversation import MAX_QUESTION_CHARS, validate_question
 from renvoi._text.language import LANGUAGES, Lang, detect
-from renvoi._write.messages import DEFAULT_SCOPE_HINTS, ScopeHints
 
 from .errors import RequestError
 from .jobs import Job
 from .request_log import note_answer
-from .views import documents_by_id, for_client
+from .views import for_client
 
 _Result = TypeVar("_Result")
 
@@ -42,16 +42,18 @@ async def infer(request: Request, function: Callable[[], _Result]) -> _Result:
 
 async def turn(
     request: Request,
+    workspace: Workspace,
     question: str,
     base: str = "",
-    scope_hints: ScopeHints = DEFAULT_SCOPE_HINTS,
+    *,
+    outlives: bool = False,
     **options: Unpack[AskOptions],
 ) -> "Events":
     """Queue a turn, and return its events once it has started, fit to be shown.
 
-    A wrong request raises here, before any event.
+    A wrong request raises here, before any event. Unless it `outlives` its client, the turn is
+    cancelled when that one leaves. `within` must hold ids that are known to be the user's.
     """
-    workspace = replace(workspace_of(request), scope_hints=scope_hints)
     # A refusal need not wait in the queue.
     question_lang = detect(question[:MAX_QUESTION_CHARS]) or workspace.settings.lang
     with errors_in(
@@ -60,8 +62,6 @@ async def turn(
         validate_question(question)
 
     def produce(job: Job) -> Event:
-        if isinstance(within := options.get("within"), list):
-            documents_by_id(workspace, within)
         stream = workspace.stream(question, **options)
         job.on_cancel(stream.close)
         job.put(_TurnStarted(stream.lang))
@@ -71,8 +71,12 @@ async def turn(
             job.put(for_client(event, base))
         raise RequestError("cancelled")
 
-    job = Job(request, request.app.state.turns, produce)
-    started = await _next_report(job)
+    job = Job(request, request.app.state.turns, produce, outlives=outlives)
+    try:
+        started = await _next_report(job)
+    except asyncio.CancelledError:
+        job.cancel()
+        raise
     assert isinstance(started, _TurnStarted)  # `produce` puts it first
     return Events(request, job, started.lang)
 
@@ -90,6 +94,11 @@ class Events(AsyncIterator[Event]):
         self._request = request
         self._job = job
         self._ended = False
+
+    def cancel(self) -> None:
+        """Cancel the turn, unless it has ended."""
+        if not self._ended:
+            self._job.cancel()
 
     async def __anext__(self) -> Event:
         if self._ended:

@@ -3,6 +3,7 @@
 import os
 import re
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 # Its threads would otherwise spin while they wait, which is slow on a busy machine.
@@ -24,6 +25,7 @@ _BEAMS = 5
 # Whisper takes a few unclear words for English. This is a chance among all its languages.
 _MIN_LANGUAGE_PROBABILITY = 0.5
 _TOKENS_A_SECOND, _MAX_TOKENS = 12, 440
+_MAX_NAME_TOKENS = 100
 _MAX_NO_SPEECH = 0.6
 _MIN_LOG_PROBABILITY = -1.5
 _MAX_COMPRESSION = 2.4
@@ -46,7 +48,7 @@ class Recogniser:
         self._tokenizer = Tokenizer.from_file(str(vocabulary))
 
     def transcribe(
-        self, samples: Samples, usual: Lang, lang: Lang | None
+        self, samples: Samples, usual: Lang, lang: Lang | None, names: Sequence[str] = ()
     ) -> tuple[list[Segment], Lang]:
         """Return the segments in which someone speaks, and their language."""
         segments, end = [], 0.0
@@ -57,7 +59,7 @@ class Recogniser:
             features = log_mel(window, self._whisper.n_mels)[None]
             encoded = self._whisper.encode(ctranslate2.StorageView.from_array(features))
             spoken = lang or self._language(encoded, usual)
-            segment = self._segment(encoded, spoken, start, end)
+            segment = self._segment(encoded, spoken, start, end, names)
             if not _is_invented(segment):
                 segments.append(segment)
                 lang = spoken
@@ -71,14 +73,28 @@ class Recogniser:
         )
 
     def _segment(
-        self, encoded: ctranslate2.StorageView, lang: Lang, start: float, end: float
+        self,
+        encoded: ctranslate2.StorageView,
+        lang: Lang,
+        start: float,
+        end: float,
+        names: Sequence[str],
     ) -> Segment:
+        prompt = ["<|startoftranscript|>", f"<|{lang}|>", "<|transcribe|>", "<|notimestamps|>"]
+        if names:
+            # They pass for what was said just before, where the last words weigh most.
+            earlier = self._tokenizer.encode(
+                f" {', '.join(names[::-1])}.", add_special_tokens=False
+            )
+            prompt = ["<|startofprev|>", *earlier.tokens[-_MAX_NAME_TOKENS:], *prompt]
+        allowed = round(_TOKENS_A_SECOND * (end - start + 1))
         [result] = self._whisper.generate(
             encoded,
-            [["<|startoftranscript|>", f"<|{lang}|>", "<|transcribe|>", "<|notimestamps|>"]],
+            [prompt],
             beam_size=_BEAMS,
-            # It writes half of this at most, which cuts a loop short.
-            max_length=min(_MAX_TOKENS, 2 * round(_TOKENS_A_SECOND * (end - start + 1))),
+            # It writes half of this at most, and no more than the prompt leaves, which cuts a loop
+            # short.
+            max_length=min(_MAX_TOKENS, allowed + max(allowed, len(prompt))),
             return_scores=True,
             return_no_speech_prob=True,
         )

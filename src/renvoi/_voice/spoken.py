@@ -1,12 +1,14 @@
 """What is said of an answer: each sound sentence as soon as it is final, and its source."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from renvoi._core.reasons import reason_code
-from renvoi._core.types import FAILED, Answer, Sentence, Source
+from renvoi._core.types import FAILED, Answer, Notice, Sentence, Source
+from renvoi._render.labels import is_remark, remarks_in
+from renvoi._render.plain import plain_message, without_commands
 from renvoi._text.language import Bilingual, Lang, detect
 from renvoi._text.spelling import shorten
 
@@ -29,7 +31,17 @@ _NOT_CHECKED = Bilingual(
     "What could not be checked is only in the written answer.",
 )
 _NUMBERING = re.compile(r"^(?:Chap\w+ )?(?:\d+\.)+ ")
-_MAX_NAME_LENGTH = 50
+# These say how the answer was made, and cast no doubt on it.
+_UNSPOKEN_NOTICES = (
+    "citation_added",
+    "citation_dropped",
+    "citation_repaired",
+    "markers_removed",
+    "model_hosted",
+    "pages_unread",
+    "web_providers",
+)
+_MAX_NAME_LENGTH = 80
 _MAX_NAMES = 2
 
 
@@ -51,8 +63,20 @@ class Narrator:
         self._failed = 0
         self._unchecked = False
 
-    def say(self, sentence: Sentence) -> list[Utterance]:
-        """Return what is said of a sentence: nothing if it failed or could not be checked."""
+    def say(self, sentence: Sentence, before: str = "") -> list[Utterance]:
+        """Return what is said of a sentence, after Renvoi's remarks in the text `before` it."""
+        said = self._own_words(remarks_in(before))
+        is_own = reason_code(sentence) == "no_claim" and not sentence.citations
+        if is_own or is_remark(sentence):
+            return said + self._own_words([without_commands(sentence.text)])
+        return said + self._claim(sentence)
+
+    def _own_words(self, texts: Iterable[str]) -> list[Utterance]:
+        spoken = (readable(text, self._lang) for text in texts)
+        return [Utterance(text, self._lang) for text in spoken if text]
+
+    def _claim(self, sentence: Sentence) -> list[Utterance]:
+        """Nothing is said of a sentence that failed, or that could not be checked."""
         if sentence.verdict in FAILED:
             self._failed += 1
             return []
@@ -71,29 +95,39 @@ class Narrator:
         credit = _ACCORDING_TO(self._lang, names=_AND(self._lang).join(names))
         return [Utterance(credit, self._lang), Utterance(text, lang)]
 
-    def close(self) -> list[Utterance]:
-        """Return the closing remarks, which own up to what was not said."""
+    def close(self, notices: Sequence[Notice] = ()) -> list[Utterance]:
+        """Return the closing remarks, which own up to what was not said, then the warnings."""
         remarks = []
         if self._failed:
             remarks.append(_ONE_LEFT_OUT if self._failed == 1 else _LEFT_OUT)
         if self._unchecked:
             remarks.append(_NOT_CHECKED)
-        return [Utterance(remark(self._lang, n=self._failed), self._lang) for remark in remarks]
+        said = [Utterance(remark(self._lang, n=self._failed), self._lang) for remark in remarks]
+        return said + self._own_words(
+            plain_message(notice.code, notice.message, self._lang)
+            for notice in notices
+            if notice.code not in _UNSPOKEN_NOTICES
+        )
 
 
 def narration(answer: Answer) -> list[Utterance]:
     """Return all that a voice says of a whole answer."""
     narrator = Narrator(answer.sources, answer.lang)
-    said = [utterance for sentence in answer.sentences for utterance in narrator.say(sentence)]
-    return said + narrator.close()
+    said, position = [], 0
+    for sentence in answer.sentences:
+        said += narrator.say(sentence, answer.text[position : sentence.start])
+        position = sentence.end
+    return said + narrator.close(answer.notices)
 
 
 def _name(source: Source, lang: Lang) -> str:
-    """Return the spoken name of a source: a page's site, or the start of a document's title."""
+    """Return the spoken name of a source: a page's site, or the start of a document's label."""
     if source.kind == "web" and (host := urlsplit(source.url).hostname):
         if f".{host}".endswith(".wikipedia.org"):
             return _WIKIPEDIA(lang)
         if re.search(r"\.[a-z]+$", host):
             return host.removeprefix("www.")
-    title = re.split(r" [-–—|:] |\.[a-z]{2,4}$", _NUMBERING.sub("", source.title))[0]
+    title = re.split(r" [-–—|:] |\.[a-z]{2,4}$", _NUMBERING.sub("", source.label or source.title))[
+        0
+    ]
     return shorten(in_words(title, lang), _MAX_NAME_LENGTH).rstrip("…. ") or _UNNAMED(lang)

@@ -1,5 +1,6 @@
 """Speech to text. Whisper's libraries are imported when it is first needed."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -73,15 +74,18 @@ class Transcriber:
         if not all(map(find_spec, ("ctranslate2", "python_multipart"))):
             raise VoiceError("voice_extra_missing")
 
-    def transcribe(self, data: bytes, usual: Lang, lang: Lang | None = None) -> Transcript:
+    def transcribe(
+        self, data: bytes, usual: Lang, lang: Lang | None = None, names: Sequence[str] = ()
+    ) -> Transcript:
         """Return what is said in a sound file.
 
-        Unless `lang` is given, the language is the `usual` one or plainly the other.
+        Unless `lang` is given, the language is the `usual` one or plainly the other. Whisper
+        leans to the spelling of `names`, of which the likeliest come first.
         """
         self.check()
         samples = recording(data)
         recogniser = self.loader.require(usual)
-        segments, lang = recogniser.transcribe(samples, usual, lang)
+        segments, lang = recogniser.transcribe(samples, usual, lang, names)
         return Transcript(segments, lang, len(samples) / WHISPER_RATE)
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from live_server import serving
-from page_steps import PHONE, ask, audit, press
+from page_steps import PHONE, ask, audit, drop, press
 from pictured_files import RENT, landscape, letter_picture, png, scan, struck_lease
 from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
@@ -124,13 +124,6 @@ def test_a_scan_and_a_photo(cite, name, save):
     assert marked(page, (230, 704), (230, 504)) == [False, True]
 
 
-def drop(page, folder):
-    data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
-    browser = page.context.new_cdp_session(page)
-    for kind in ("dragEnter", "dragOver", "drop"):
-        browser.send("Input.dispatchDragEvent", {"type": kind, "x": 600, "y": 300, "data": data})
-
-
 def test_each_file_of_a_dropped_folder_has_its_fate(visit, engine, folder, tmp_path):
     files = {
         "bail.docx": (struck_lease(), "Ajouté.*du texte barré"),
@@ -144,15 +137,16 @@ def test_each_file_of_a_dropped_folder_has_its_fate(visit, engine, folder, tmp_p
         page = visit(url)
         drop(page, folder)
         expect(page.locator(".job", has_text=folder.name)).to_contain_text("aucun fichier")
+        press(page, "Masquer")
         for name, (data, _) in files.items():
             (folder / name).write_bytes(data)
         drop(page, folder)
         for name, (_, fate) in files.items():
-            row = page.locator(".job", has=page.get_by_text(name, exact=True))
+            row = page.locator(".job", has=page.get_by_text(f"{folder.name}/{name}", exact=True))
             expect(row).to_contain_text(re.compile(fate))
-        expect(page.locator(".job:visible")).to_have_count(6)
+        expect(page.locator(".job:has(.job-state):visible")).to_have_count(6)
         page.get_by_text("2 autres fichiers ignorés").click()
-        expect(page.locator(".job:visible")).to_have_count(8)
+        expect(page.locator(".job:has(.job-state):visible")).to_have_count(8)
         page.screenshot(path=tmp_path / "uploads.png")
         audit(page)
     assert len(engine.documents()) == 1

@@ -61,17 +61,18 @@ def test_a_false_figure_shows_as_failed_in_words(visit, url, model):
 
 
 def test_a_turn_outlives_a_reload_and_can_be_stopped_and_retried(visit, url, model):
-    model.says(["Un début", STALL], ["Un autre début", STALL], f"{TRUE} [1].")
+    model.says(["Un début", STALL], f"{TRUE} [1].")
     page = visit(url)
     turn = send(page, HEIGHT)
     expect(turn.locator(".prose")).to_have_text("Un début")
     page.reload()
-    expect(turn.locator(".prose")).to_have_text("Un autre début")
-    assert model.hung_up.wait(PATIENCE_S)
-    model.hung_up.clear()
+    expect(turn.locator(".prose")).to_have_text("Un début")
+    assert not model.hung_up.is_set()
     press(page, "Arrêter")
     expect(turn).to_contain_text("Réponse arrêtée")
     assert model.hung_up.wait(PATIENCE_S)
+    page.reload()
+    expect(turn).to_contain_text("Réponse arrêtée")
     press(turn, "Réessayer")
     expect(turn.locator("summary")).to_have_text("1 phrase : 1 confirmée.")
     expect(page.locator(".turn")).to_have_count(1)

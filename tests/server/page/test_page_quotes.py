@@ -161,7 +161,7 @@ def test_threads_are_searched_renamed_copied_exported_and_deleted(visit, url, li
     assert re.search(r"67 m\. \[1\].*Cordouan", copied, re.DOTALL)
     with page.expect_download() as download:
         page.get_by_role("link", name="Exporter").click()
-    assert download.value.path().read_text(encoding="utf-8").strip() == copied
+    assert download.value.path().read_text(encoding="utf-8").strip() == f"# Été\n\n{copied}"
     press(page, "Supprimer la conversation")
     audit(page)
     press(page.get_by_role("dialog"), "Supprimer")

@@ -49,7 +49,7 @@ COUNT_SOUNDS = """() => {
 @pytest.fixture(scope="module")
 def browser_flags(tmp_path_factory):
     file = tmp_path_factory.mktemp("microphone") / "questions.wav"
-    questions = speech(CURRENCY, before=2, after=3), speech(HISTORY, after=3)
+    questions = speech(CURRENCY, before=2, after=3.5), speech(HISTORY, after=3)
     file.write_bytes(encoded(np.concatenate(questions), "wav"))
     return [
         "--use-fake-device-for-media-stream",
@@ -102,8 +102,25 @@ def test_a_dictated_question_can_be_corrected_before_it_is_sent(visit, url):
     expect(page.locator(".composer textarea")).to_have_value(re.compile("la monnaie du"))
     expect(page.get_by_role("button", name="Dicter")).to_have_attribute("aria-pressed", "false")
     audit(page)
-    ask(page, "Quelle est la monnaie d'Haïti ?")
+    field = page.locator(".composer textarea")
+    field.evaluate("field => field.setSelectionRange(field.value.indexOf(' du '), 999)")
+    page.keyboard.type(" d'Haïti ?\n")
     until_read(page, texts, "gourde")
+
+
+def test_a_hesitation_is_waited_for_and_a_typed_question_gets_no_spoken_answer(visit, url):
+    page = visit(url)
+    page.evaluate(PROMPTED_MICROPHONE)
+    asked = []
+    page.on("request", lambda request: request.url.endswith("/speech") and asked.append(request))
+    press(page, "Dicter")
+    expect(page.locator(".activity")).to_contain_text("J’écoute")
+    halves = speech("Quelle est la monnaie", after=1.2), speech("de ce grand pays ?", before=0)
+    page.evaluate("utter", list(encoded(np.concatenate(halves), "wav")))
+    expect(page.locator(".composer textarea")).to_have_value(re.compile("monnaie.*pays"))
+    expect(ask(page, "Quelle est la monnaie d'Haïti ?")).to_contain_text("gourde")
+    expect(page.locator(".activity [role=status]")).to_be_empty()
+    assert asked == []
 
 
 def test_a_key_or_a_voice_interrupts_the_answer(visit, url):

@@ -1,6 +1,7 @@
 """From a client's messages to a turn."""
 
 from collections.abc import AsyncIterator, Iterator
+from dataclasses import replace
 from typing import Annotated, NamedTuple, Self
 from urllib.parse import quote
 
@@ -149,9 +150,9 @@ async def reply_to(
 
     events = await turn(
         request,
+        replace(workspace, scope_hints=_SCOPE_HINTS),
         question,
         base_of(request),
-        _SCOPE_HINTS,
         # Lazy, so that the turn's own thread does the work.
         history=_history(messages[: asked[-1]] if asked else []),
         lang=preference if preference in LANGUAGES else None,

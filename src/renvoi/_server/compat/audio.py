@@ -1,5 +1,6 @@
 """OpenAI's routes for speech to text and text to speech. No audio is kept."""
 
+from contextlib import suppress
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, UploadFile
@@ -7,17 +8,19 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse, Response
 from pydantic import BaseModel, Field, ValidationError
 
+from renvoi._core.errors import NotFoundError
 from renvoi._core.settings import parse_language
 from renvoi._server import limits
-from renvoi._server.errors import JSON_FAILURE, language
+from renvoi._server.errors import JSON_FAILURE, is_from_page, language
 from renvoi._server.work import infer, workspace_of
 from renvoi._text.language import LANGUAGES, detect
 from renvoi._voice import audio
 from renvoi._voice.errors import AudioError
+from renvoi._voice.names import likely_names
 from renvoi._voice.readable import readable
 from renvoi._voice.spoken import Utterance
 from renvoi._voice.synthesis import speak
-from renvoi._voice.transcriber import Segment, Transcriber
+from renvoi._voice.transcriber import Segment, Transcriber, Transcript
 
 router = APIRouter()
 
@@ -32,6 +35,7 @@ class Dictation(BaseModel):
     language: str | None = Field(None, description="`fr` or `en`. By default, the one heard.")
     response_format: Literal["json", "text", "srt", "vtt", "verbose_json"] = "json"
     stream: Literal["false"] = "false"
+    thread: str | None = Field(None, description="Expect the names of this thread and the library.")
 
 
 class Speech(BaseModel):
@@ -62,7 +66,12 @@ async def transcribe(request: Request) -> Response:
             raise RequestValidationError(faults) from error
         data = await body.file.read()
     lang = parse_language(body.language) if body.language else None
-    transcript = await infer(request, lambda: transcriber.transcribe(data, language(request), lang))
+
+    def listen() -> Transcript:
+        names = _names(request, body.thread) if body.thread or is_from_page(request) else []
+        return transcriber.transcribe(data, language(request), lang, names)
+
+    transcript = await infer(request, listen)
     if body.response_format == "text":
         return PlainTextResponse(f"{transcript.text}\n")
     if body.response_format in ("srt", "vtt"):
@@ -94,6 +103,14 @@ async def speech(request: Request, body: Speech) -> Response:
         return audio.encoded(speak(home, [utterance], body.speed), form)
 
     return Response(await infer(request, sound), media_type=_MEDIA_TYPES.get(form, f"audio/{form}"))
+
+
+def _names(request: Request, thread: str | None) -> list[str]:
+    workspace, turns = workspace_of(request), []
+    # The question is worth hearing even if its thread was deleted.
+    with suppress(NotFoundError):
+        turns = workspace.thread(thread) if thread else []
+    return likely_names(turns, workspace.documents())
 
 
 def _subtitles(segments: list[Segment], *, vtt: bool) -> str:

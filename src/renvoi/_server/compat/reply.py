@@ -5,8 +5,9 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
 from renvoi._core.events import Event
+from renvoi._core.reasons import reason_code
 from renvoi._core.types import Notice, Source
-from renvoi._render.labels import mark_if_failed
+from renvoi._render.labels import closest_passages, mark_if_failed
 from renvoi._text.language import Lang
 
 from .text import Link, distinct, ending, withdrawal
@@ -16,7 +17,9 @@ from .text import Link, distinct, ending, withdrawal
 class Reply:
     """A turn under way, for a compatible API.
 
-    Its fields fill as `pieces` is read. A whole reply is the same pieces, joined.
+    Its fields fill as `pieces` is read. A whole reply is the same pieces, joined. An abstention
+    has no `sources`, which clients would show as its grounds: its text lists the `closest`
+    passages.
     """
 
     model: str
@@ -28,7 +31,9 @@ class Reply:
     searches: bool = False
     sources: list[Source] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    closest: list[Source] = field(default_factory=list)
     text: str = ""
+    _held: str = ""
 
     async def pieces(self) -> AsyncIterator[str]:
         """Yield the final text piece by piece. An empty piece says that a search has begun."""
@@ -42,19 +47,29 @@ class Reply:
         match event.kind:
             case "step" if event.step == "search":
                 self.searches = True
-            case "step" if event.step == "write" and self.text:
-                return withdrawal(self.lang)
+            case "step" if event.step == "write":
+                self._held = ""
+                return withdrawal(self.lang) if self.text else ""
             case "follow-up":
                 self.query = event.followup.query
             case "sources":
                 self.sources = distinct(event.sources)
             case "verdict":
-                return event.before + mark_if_failed(event.sentence, self.lang)
+                self._held += event.before + mark_if_failed(event.sentence, self.lang)
+                # The first piece goes out with the sources, and this may yet be an abstention.
+                if self.text or not self.sources or reason_code(event.sentence) != "no_claim":
+                    return self._release()
             case "answer":
-                notices = [*event.answer.notices, *self.notices]
-                piece, self.links = ending(self.text, event.answer, self.sources, notices)
-                return piece
+                held, notices = self._release(), [*event.answer.notices, *self.notices]
+                if closest_passages(event.answer):
+                    self.closest, self.sources = self.sources, []
+                piece, self.links = ending(self.text + held, event.answer, self.sources, notices)
+                return held + piece
         return ""
+
+    def _release(self) -> str:
+        held, self._held = self._held, ""
+        return held
 
 
 def as_search_result(source: Source) -> dict[str, object]:

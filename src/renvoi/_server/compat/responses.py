@@ -97,7 +97,7 @@ async def responses(request: Request, body: ResponseRequest) -> Response:
     async def keep(name: str) -> None:
         if body.store is not False:
             recent = _recent_messages([*messages, Message.of("assistant", reply.text)])
-            cited = filter(None, (source.document for source in reply.sources))
+            cited = filter(None, (source.document for source in reply.sources + reply.closest))
             quoted = {*earlier.documents, *referred, *cited}
             # On a full disk the answer is still given. Going on from it is then refused.
             with suppress(StoreError):

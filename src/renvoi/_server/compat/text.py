@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from renvoi._core.types import Answer, Notice, Scope, Source
-from renvoi._render.labels import describe_followup, is_quoted, label
+from renvoi._render.labels import CLOSEST, closest_passages, describe_followup, is_quoted, label
 from renvoi._text.language import LANGUAGES, Bilingual, Lang
 from renvoi._text.markdown import inline
 from renvoi._text.markers import find_markers
+from renvoi._text.spelling import shorten
 from renvoi._text.splitter import split
 
 # Longer than the rule that a model would write.
@@ -33,6 +34,7 @@ _QUOTES = Bilingual(
 )
 _NO_SOURCE = Bilingual("**Aucune source**", "**No source**")
 _NOT_CITED = Bilingual(" (non citée)", " (not cited)")
+_MAX_EXCERPT_LENGTH = 200
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,11 @@ def ending(
             spans.append((source.number, start, start + len(marker)))
             unused = "" if source.number in cited else _NOT_CITED(lang)
             text += f"- {marker} {_link(source)}{unused}\n"
+        text += "\n"
+    if closest := distinct(closest_passages(answer)):
+        text += f"{CLOSEST(lang)}\n\n"
+        for source in closest:
+            text += f"- {_link(source)} — {inline(shorten(source.text, _MAX_EXCERPT_LENGTH))}\n"
         text += "\n"
     text += "".join(f"> {inline(notice.message)}\n\n" for notice in notices)
     links = [Link(numbered[n].url, numbered[n].title, *span) for n, *span in spans + inside]

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from renvoi._core.reasons import reason_code
-from renvoi._core.types import Answer, Citation, Sentence, Source
-from renvoi._follow.other_subjects import other_subjects
+from renvoi._core.types import Answer, Citation, Notice, Sentence, Source
 from renvoi._render.export import as_markdown
-from renvoi._render.labels import is_quoted, tally
+from renvoi._render.labels import claims, is_quoted, is_remark, tally
+from renvoi._render.plain import plain_answer
 from renvoi._server.views import for_client
 from renvoi._text.language import Bilingual
 from renvoi._voice.spoken import Utterance, narration
 
 from .nodes import Node, nodes_of
+from .subjects import subjects_to_offer
 
 _CONTEXT = 700
 _QUOTES = Bilingual("{n} citation{s} exacte{s}.", "{n} exact quote{s}.")
@@ -30,10 +31,14 @@ class Passage:
 
 @dataclass(frozen=True)
 class Evidence:
-    """For one sentence: whether it is an exact quote, and a passage for each of its citations."""
+    """For one sentence: whether it is an exact quote, and a passage for each of its citations.
+
+    A `remark` is a line in Renvoi's own words among the quotes, which has no verdict to show.
+    """
 
     quoted: bool
     passages: list[Passage]
+    remark: bool
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Display:
     `evidence` runs parallel to the answer's sentences, and `summary` counts their verdicts.
 
     `markdown` is the answer with its sources, to be copied. `subjects` are others that a follow-up
-    may have meant. `spoken` is what a voice says of it.
+    may have meant. `spoken` is what a voice says of it. Its `nodes` and `notices` name no command.
     """
 
     nodes: list[Node]
@@ -52,6 +57,7 @@ class Display:
     markdown: str
     subjects: list[str]
     spoken: list[Utterance]
+    notices: list[Notice]
 
 
 @dataclass(frozen=True)
@@ -67,13 +73,15 @@ def turn_of(answer: Answer, base: str, earlier: Sequence[Answer] = ()) -> Turn:
 
     `base` is the server's address, which a link needs once it is pasted elsewhere.
     """
+    plain = plain_answer(for_client(answer, base))
     display = Display(
-        nodes=nodes_of(answer.text, answer.sentences),
+        nodes=nodes_of(plain.text, plain.sentences),
         evidence=[evidence_of(sentence, answer.sources) for sentence in answer.sentences],
         summary=_summary(answer),
-        markdown=as_markdown([for_client(answer, base)]),
-        subjects=other_subjects(answer, earlier),
-        spoken=narration(answer),
+        markdown=as_markdown([plain]),
+        subjects=subjects_to_offer(answer, earlier),
+        spoken=narration(for_client(answer, base)),
+        notices=plain.notices,
     )
     return Turn(for_client(answer), display)
 
@@ -82,7 +90,7 @@ def evidence_of(sentence: Sentence, sources: Sequence[Source]) -> Evidence:
     """Return the passages that a sentence cites, each in its context."""
     texts = {source.number: source.text for source in sources}
     passages = [_passage(citation, texts[citation.source]) for citation in sentence.citations]
-    return Evidence(reason_code(sentence) == "exact_quote", passages)
+    return Evidence(reason_code(sentence) == "exact_quote", passages, is_remark(sentence))
 
 
 def _passage(citation: Citation, text: str) -> Passage:
@@ -97,9 +105,9 @@ def _passage(citation: Citation, text: str) -> Passage:
 
 def _summary(answer: Answer) -> str:
     claims_nothing = all(reason_code(sentence) == "no_claim" for sentence in answer.sentences)
-    if claims_nothing and not answer.sources:
+    if claims_nothing and (answer.abstained or not answer.sources):
         return ""
-    count = len(answer.sentences)
+    count = len(claims(answer))
     if count and is_quoted(answer):
         return _QUOTES(answer.lang, n=count, s="s" if count > 1 else "")
     return tally(answer)

@@ -1,7 +1,7 @@
 """The library: list it, upload to it, remove from it."""
 
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
@@ -9,19 +9,22 @@ from fastapi.concurrency import run_in_threadpool
 
 from renvoi._core.types import Document, Failure, LeftOut
 from renvoi._library.uploads import SharedError
-from renvoi._server.errors import RequestError, language
+from renvoi._render.plain import plain_message
+from renvoi._server.errors import RequestError, is_from_page, language
+from renvoi._server.folders import is_upload, name_of
 from renvoi._server.jobs import Job
 from renvoi._server.request_log import note_steps
 from renvoi._server.views import documents_by_id, for_client
 from renvoi._server.work import workspace_of
 
-from .uploads import IfExists, Outcome, Stored, file_name, is_upload, landing, name_of, store
+from .uploads import IfExists, Outcome, Stored, file_name, folder_path, landing, store
 
 router = APIRouter(prefix="/documents")
 
-_MAX_IDS = 200
+MAX_IDS = 200
 _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 _NAME = "The file's name, whose suffix gives its format."
+_FOLDER = "The folders to list it under, such as `Factures/2025`."
 _IF_EXISTS = "What to do if a different file was uploaded under this name. `refuse` gives a 409."
 
 
@@ -68,10 +71,8 @@ class Uploaded:
 @router.get("")
 def list_documents(request: Request) -> Library:
     """The user's documents and the shared ones, and the progress of the user's uploads."""
-    documents = [_listed(document) for document in workspace_of(request).documents()]
-    under_way = request.app.state.indexing.copy()
-    own = [upload for upload, owner in under_way.items() if owner == request.state.owner]
-    return Library(documents, own)
+    documents = [listed(document) for document in workspace_of(request).documents()]
+    return Library(documents, uploads_under_way(request))
 
 
 @router.post("", openapi_extra={"requestBody": {"required": True, "content": _FILE}})
@@ -79,6 +80,7 @@ async def upload_document(
     request: Request,
     name: Annotated[str, Query(max_length=1000, description=_NAME)],
     if_exists: Annotated[IfExists, Query(description=_IF_EXISTS)] = "refuse",
+    folder: Annotated[str, Query(max_length=1000, description=_FOLDER)] = "",
 ) -> Uploaded:
     """Keep a copy of the file that is the request's body, and answer once it can be searched.
 
@@ -86,7 +88,7 @@ async def upload_document(
     later, in the background.
     """
     workspace, state = workspace_of(request), request.app.state
-    indexing = Indexing(file_name(name), "wait", 0, 0)
+    indexing = Indexing(folder_path(folder) + file_name(name), "wait", 0, 0)
     state.uploads.check_room(request.state.owner)
 
     def index(job: Job) -> Stored:
@@ -112,17 +114,25 @@ async def upload_document(
         finally:
             del state.indexing[indexing]
     documents = await run_in_threadpool(workspace.documents)
-    document = next((_listed(known) for known in documents if known.url == stored.url), None)
-    return Uploaded(stored.outcome, document, stored.failures, stored.left_out)
+    document = next((listed(known) for known in documents if known.url == stored.url), None)
+    failures, lang = stored.failures, language(request)
+    if is_from_page(request):
+        failures = [replace(f, message=plain_message(f.code, f.message, lang)) for f in failures]
+    return Uploaded(stored.outcome, document, failures, stored.left_out)
 
 
 @router.delete("", status_code=204)
 def remove_documents(
-    request: Request, id: Annotated[list[str], Query(max_length=_MAX_IDS)]
+    request: Request,
+    id: Annotated[list[str], Query(max_length=MAX_IDS)],
+    ignore_missing: bool = False,
 ) -> None:
-    """Drop all of these documents or none. It takes little longer than to drop one."""
+    """Drop all of these documents or none. It takes little longer than to drop one.
+
+    With `ignore_missing`, an id that is not in the library does not hold up the others.
+    """
     workspace = workspace_of(request)
-    documents = documents_by_id(workspace, id)
+    documents = workspace.documents(id) if ignore_missing else documents_by_id(workspace, id)
     if any(document.shared for document in documents):
         raise SharedError("shared_document")
     workspace.uploads.remove(documents)
@@ -134,6 +144,13 @@ def remove_document(request: Request, id: str) -> None:
     remove_documents(request, [id])
 
 
-def _listed(document: Document) -> LibraryDocument:
+def uploads_under_way(request: Request) -> list[Indexing]:
+    """Return the user's uploads that are waiting or being read."""
+    under_way = request.app.state.indexing.copy()
+    return [upload for upload, owner in under_way.items() if owner == request.state.owner]
+
+
+def listed(document: Document) -> LibraryDocument:
+    """Return a document as a client sees it."""
     name, uploaded = name_of(document), is_upload(document)
     return LibraryDocument(**asdict(for_client(document)), name=name, uploaded=uploaded)

@@ -10,8 +10,9 @@ from renvoi._core.types import Answer, Sentence, Source
 from renvoi._text.language import Lang
 from renvoi._voice.spoken import Narrator, Utterance
 
-from .display import Display, Evidence, Turn, evidence_of
+from .display import Display, Evidence, evidence_of
 from .nodes import Node, nodes_of
+from .selection import Selection
 
 # A draft is laid out again once it has grown by this many characters, and by this share.
 _GROWTH, _GROWTH_SHARE = 40, 0.05
@@ -44,10 +45,11 @@ class LayoutEvent:
 
 @dataclass(frozen=True)
 class AnswerEvent:
-    """The last event of a turn, sent once the turn is stored."""
+    """The last event of a turn, sent once the turn is stored. `selection` is its limit, if any."""
 
     answer: Answer
     display: Display
+    selection: Selection | None
     kind: Literal["answer"] = "answer"
 
 
@@ -64,18 +66,17 @@ Event = (
 
 
 async def with_display(
-    events: AsyncIterator[core.Event], lang: Lang, finish: Callable[[Answer], Turn]
+    events: AsyncIterator[core.Event], lang: Lang, finish: Callable[[Answer], AnswerEvent]
 ) -> AsyncIterator[Event]:
     """Yield a turn's events, with the layouts, evidence and speech that a client needs."""
     sources: list[Source] = []
     writing, narrator = _TextSoFar(), Narrator(sources, lang)
     async for event in events:
         if event.kind == "answer":
-            turn = await asyncio.to_thread(finish, event.answer)
-            yield AnswerEvent(turn.answer, turn.display)
+            yield await asyncio.to_thread(finish, event.answer)
         elif event.kind == "verdict":
             evidence = evidence_of(event.sentence, sources)
-            spoken = narrator.say(event.sentence)
+            spoken = narrator.say(event.sentence, event.before)
             yield VerdictEvent(event.sentence, event.before, event.drafted, evidence, spoken)
             writing.settle(event)
             yield await asyncio.to_thread(writing.layout)

@@ -9,22 +9,23 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, PlainTextResponse
 from pydantic import BeforeValidator, Field
 
-from renvoi._core.errors import explain
+from renvoi._core.errors import ReadError, explain
 from renvoi._core.types import Document
 from renvoi._engine.workspace import Workspace
 from renvoi._library.files import content_of
 from renvoi._library.reading import digest_of
 from renvoi._library.uploads import Uploads
 from renvoi._read import is_picture, workers
+from renvoi._read.files import decode
 from renvoi._read.limits import picture_allowance
 from renvoi._server.errors import language
+from renvoi._server.folders import name_of
 from renvoi._server.highlights import PageImage, page_image, photo_image
 from renvoi._server.views import documents_by_id
 from renvoi._server.work import workspace_of
 
-from .asking import Strict
+from .bodies import Strict
 from .errors import AbsentError, LibraryError
-from .uploads import name_of
 
 router = APIRouter(prefix="/documents/{id}")
 
@@ -32,7 +33,7 @@ _MAX_PASSAGE_LENGTH, _MAX_QUOTES = 10_000, 100
 # Any other format is a download.
 _SHOWN = {
     ".pdf": "application/pdf",
-    **dict.fromkeys([".html", ".htm", ".xhtml"], "text/html"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "text/html; charset=utf-8"),
     **dict.fromkeys(["", ".txt", ".text", ".rst", ".md", ".markdown"], "text/plain; charset=utf-8"),
 }
 # A sandboxed file has an origin of its own, and runs no script. This one loads nothing either.
@@ -97,9 +98,12 @@ def get_file(request: Request, id: str, version: _Version = None) -> Response:
         "Content-Security-Policy": _INERT,
         "X-DNS-Prefetch-Control": "off",
     }
+    is_text = bool(kind and kind.startswith("text/"))
     if copy := workspace.uploads.copy(document):
-        return Response(copy, headers=headers)
+        return Response(_in_utf8(copy) if is_text else copy, headers=headers)
     if (file := workspace.uploads.file(document)) and file.path.is_file():
+        if is_text:
+            return Response(_in_utf8(content_of(file.path)), headers=headers)
         return FileResponse(file.path, headers=headers)
     warning = [explain(AbsentError("file_gone"), language(request))] if file else []
     texts = [*warning, document.title, *workspace.uploads.passages(document)]
@@ -139,6 +143,14 @@ def _document(workspace: Workspace, id: str, version: str | None) -> Document:
     if standing.status == "changed":
         raise LibraryError("file_changed")
     return document
+
+
+def _in_utf8(data: bytes) -> bytes:
+    """A text file as the readers decoded it, since a browser would guess otherwise."""
+    try:
+        return decode(data).encode(errors="replace")
+    except ReadError:
+        return data
 
 
 def _indexed(holdings: Uploads, document: Document) -> bytes | None:

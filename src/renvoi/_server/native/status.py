@@ -11,8 +11,9 @@ from renvoi._core.errors import explain
 from renvoi._core.types import Scope
 from renvoi._engine.workspace import Workspace
 from renvoi._models.loader import Loader, State
+from renvoi._render.plain import plain_error
 from renvoi._server import limits
-from renvoi._server.errors import language
+from renvoi._server.errors import is_from_page, language
 from renvoi._server.views import without_paths
 from renvoi._server.work import workspace_of
 from renvoi._store.users import user_of
@@ -124,7 +125,8 @@ def _what_to_install(request: Request, check: Callable[[], object]) -> str | Non
 
 def _model(request: Request, loader: Loader[object]) -> LocalModel:
     state, downloaded, failure = loader.status()
-    message = without_paths(explain(failure, language(request))) if failure else None
+    wording = plain_error if is_from_page(request) else explain
+    message = without_paths(wording(failure, language(request))) if failure else None
     size = loader.weights.megabytes
     done = size if state in ("preparing", "ready") else min(size, round(downloaded / 1e6, 1))
     return LocalModel(

@@ -5,17 +5,23 @@ from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from renvoi._core.errors import NotFoundError
 from renvoi._core.types import Thread
 from renvoi._render.export import as_markdown
+from renvoi._render.plain import plain_answer
 from renvoi._server.errors import JSON_FAILURE
 from renvoi._server.views import base_of, for_client
 from renvoi._server.work import workspace_of
+from renvoi._store.turn_notes import TurnNote
+from renvoi._store.turns import missing_words, wanted_words
 from renvoi._text.spelling import WORD
 
-from .asking import Strict
+from .bodies import Strict
 from .display import Turn, turn_of
+from .selection import Selection, Selections
+from .turns import TurnStatus, status_of, unstored_turns
 
 router = APIRouter(prefix="/threads")
 
@@ -25,19 +31,29 @@ _MATCHING = "Words that its title, questions and answers must hold, whatever the
 
 @dataclass(frozen=True)
 class ThreadList:
-    """The stored threads, latest first."""
+    """The stored threads, and the turns that are running, stopped or failed. Latest first."""
 
     threads: list[Thread]
+    unfinished: list[TurnStatus]
+
+
+@dataclass(frozen=True)
+class StoredTurn(Turn):
+    """A turn of a thread, with its client's `id` and its limit, if it had them."""
+
+    id: str | None
+    selection: Selection | None
 
 
 @dataclass(frozen=True)
 class WholeThread:
-    """A thread with all its turns."""
+    """A thread with all its turns, and those that are running, stopped or failed."""
 
     id: str
     title: str
     updated: str
-    turns: list[Turn]
+    turns: list[StoredTurn]
+    unfinished: list[TurnStatus]
 
 
 class Title(Strict):
@@ -53,19 +69,32 @@ class _Markdown(Response):
 
 
 @router.get("")
-def list_threads(
+async def list_threads(
     request: Request, q: Annotated[str, Query(max_length=500, description=_MATCHING)] = ""
 ) -> ThreadList:
-    """The stored threads, latest first."""
-    return ThreadList(workspace_of(request).threads(q))
+    """The stored threads, latest first, and the turns that are not stored."""
+    # These are read first, so that a turn which ends meanwhile is in one list at least.
+    unfinished = [
+        await status_of(request, id, turn)
+        for id, turn in reversed(list(unstored_turns(request).items()))
+        if not missing_words(wanted_words(q), turn.question.question)
+    ]
+    return ThreadList(await run_in_threadpool(workspace_of(request).threads, q), unfinished)
 
 
 @router.get("/{id}")
-def get_thread(request: Request, id: str) -> WholeThread:
+async def get_thread(request: Request, id: str) -> WholeThread:
     """A thread with all its turns."""
-    thread, answers = _thread(request, id), workspace_of(request).thread(id)
-    turns = [turn_of(answer, base_of(request), answers[:n]) for n, answer in enumerate(answers)]
-    return WholeThread(thread.id, thread.title, thread.updated, turns)
+    unfinished = [
+        await status_of(request, turn_id, turn)
+        for turn_id, turn in list(unstored_turns(request).items())
+        if turn.thread == id
+    ]
+    thread = await run_in_threadpool(_thread, request, id)
+    turns = await run_in_threadpool(_stored_turns, request, id)
+    stored = {turn.id for turn in turns}
+    unfinished = [status for status in unfinished if status.id not in stored]
+    return WholeThread(thread.id, thread.title, thread.updated, turns, unfinished)
 
 
 @router.patch("/{id}")
@@ -76,18 +105,37 @@ def rename_thread(request: Request, id: str, body: Title) -> Thread:
 
 
 @router.delete("/{id}", status_code=204)
-def delete_thread(request: Request, id: str) -> None:
-    """Delete a thread, with the passages that it kept."""
-    workspace_of(request).delete_thread(id)
+async def delete_thread(request: Request, id: str) -> None:
+    """Delete a thread, with the passages that it kept. Its running turns are stopped."""
+    unstored = unstored_turns(request)
+    for turn_id, turn in list(unstored.items()):
+        if turn.thread == id:
+            await turn.stop()
+            unstored.pop(turn_id, None)
+    await run_in_threadpool(workspace_of(request).delete_thread, id)
 
 
 @router.get("/{id}/export", response_class=_Markdown, responses={"default": JSON_FAILURE})
 def export_thread(request: Request, id: str) -> Response:
     """A thread as a Markdown file, with the passages that it cites."""
-    name = "-".join(WORD.findall(_thread(request, id).title)[:_WORDS_IN_FILE_NAME]) or id
-    text = as_markdown(for_client(workspace_of(request).thread(id), base_of(request)))
+    title = _thread(request, id).title
+    name = "-".join(WORD.findall(title)[:_WORDS_IN_FILE_NAME]) or id
+    answers = for_client(workspace_of(request).thread(id), base_of(request))
+    text = as_markdown([plain_answer(answer) for answer in answers], title)
     saved_as = f"attachment; filename*=utf-8''{quote(name)}.md"
     return _Markdown(text + "\n", headers={"Content-Disposition": saved_as})
+
+
+def _stored_turns(request: Request, thread: str) -> list[StoredTurn]:
+    workspace, turns = workspace_of(request), []
+    answers, notes = workspace.thread(thread), workspace.turn_notes.of_thread(thread)
+    selections = Selections(workspace)
+    for position, answer in enumerate(answers):
+        turn = turn_of(answer, base_of(request), answers[:position])
+        note = notes.get(position, TurnNote())
+        selection = selections.describe(note.within, note.folder)
+        turns.append(StoredTurn(turn.answer, turn.display, note.id, selection))
+    return turns
 
 
 def _thread(request: Request, id: str) -> Thread:

@@ -8,16 +8,14 @@ from itertools import count
 from pathlib import PurePosixPath
 from tempfile import TemporaryFile
 from typing import IO, Literal
-from urllib.parse import unquote
 
 from renvoi._core.errors import ReadError, StoreError, UsageError
-from renvoi._core.types import Document, Failure, LeftOut
+from renvoi._core.types import Failure, LeftOut
 from renvoi._library.indexer import Progress
 from renvoi._library.reading import digest_of
 from renvoi._library.uploads import Uploads, upload_url
 from renvoi._read import is_document
 from renvoi._read.causes import system_cause
-from renvoi._store.passages import UPLOADS
 from renvoi._text.language import Bilingual, Lang
 from renvoi._text.spelling import one_line
 
@@ -54,6 +52,12 @@ def file_name(given: str) -> str:
     return (stem + name.suffix).rstrip()
 
 
+def folder_path(given: str) -> str:
+    """The folders that a client named, each followed by a slash. They are on no disk."""
+    names = (name.replace(":", "-").strip(". ") for name in re.split(r"[/\\]", one_line(given)))
+    return "".join(f"{name}/" for name in names if name)
+
+
 @contextmanager
 def landing() -> Iterator[IO[bytes]]:
     """Where a file waits its turn. It has no name, so not even a kill leaves it behind."""
@@ -71,22 +75,17 @@ def store(
     if not data:
         raise ReadError("empty_file")
     if if_exists != "replace":
-        first, digest, numbers = PurePosixPath(name), digest_of(data), count(2)
-        while holdings.uploaded_digest(name) not in (None, digest):
-            if if_exists == "refuse":
-                raise LibraryError("name_taken", name=name)
-            name = f"{first.stem} ({next(numbers)}){first.suffix}"
+        name = _free_name(holdings, name, digest_of(data), if_exists)
     report = holdings.upload(name, data, lang, progress)
     outcome: Outcome = next((kind for kind in _SUCCESSES if getattr(report, kind)), "failed")
     return Stored(outcome, upload_url(name), report.failed, report.left_out)
 
 
-def is_upload(document: Document) -> bool:
-    """Whether a document was uploaded, and so has its copy in the store."""
-    return document.url.startswith(UPLOADS)
-
-
-def name_of(document: Document) -> str:
-    """The last name of a document's file, or nothing if it does not come from one."""
-    is_file = document.url.startswith("file:") or is_upload(document)
-    return one_line(unquote(document.url.rpartition("/")[2])) if is_file else ""
+def _free_name(holdings: Uploads, name: str, digest: str, if_exists: IfExists) -> str:
+    """The name that this content already has among the numbered copies, or else a free one."""
+    first, numbers, candidate = PurePosixPath(name), count(2), name
+    while (taken_by := holdings.uploaded_digest(candidate)) not in (None, digest):
+        candidate = str(first.with_name(f"{first.stem} ({next(numbers)}){first.suffix}"))
+    if if_exists == "refuse" and taken_by is None and candidate != name:
+        raise LibraryError("name_taken", name=name)
+    return candidate

@@ -12,15 +12,18 @@ class ApiError extends Error {
 
 const unreachable = () => new ApiError({ code: "unreachable", message: t("unreachable") });
 
+// The server then words its errors for someone who has no terminal.
+const pageHeaders = (secret) => ({ "Accept-Language": lang, "X-Renvoi-Client": "page", ...authorization(secret) });
+
 const address = (path) => `/api/${path}`;
 
 async function send(method, path, body, signal) {
-  const headers = { "Accept-Language": lang, "Content-Type": "application/json" };
+  const headers = { "Content-Type": "application/json" };
   return reply(address(path), { method, headers, signal, body: JSON.stringify(body) });
 }
 
 async function reply(url, options) {
-  const headers = { ...options.headers, ...authorization() };
+  const headers = { ...options.headers, ...pageHeaders() };
   const response = await fetch(url, { ...options, headers }).catch(() => Promise.reject(unreachable()));
   if (response.ok) return response;
   throw refusal(await response.json().catch(() => null));
@@ -36,8 +39,7 @@ function refusal(body) {
 export async function checkToken(secret) {
   // `fetch` would throw on a character that a header cannot hold.
   if (!/^[ -~]+$/.test(secret)) throw new ApiError({ code: "bad_token" });
-  const headers = { "Accept-Language": lang, ...authorization(secret) };
-  const response = await fetch(address("status"), { headers }).catch(() => Promise.reject(unreachable()));
+  const response = await fetch(address("status"), { headers: pageHeaders(secret) }).catch(() => Promise.reject(unreachable()));
   if (response.ok) return;
   const body = await response.json().catch(() => null);
   throw body?.error ? new ApiError(body.error) : unreachable();
@@ -51,10 +53,13 @@ export async function call(method, path, body, signal) {
   return response.status === 204 ? null : response.json().catch(() => Promise.reject(unreachable()));
 }
 
-/** The events of a turn, up to its answer. */
-export async function* ask(request, signal) {
-  const response = await send("POST", "ask", request, signal);
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+/** The events of a turn, up to its answer. The signal ends the listening, and never the request. */
+export async function turnEvents(method, path, body, signal) {
+  const response = await send(method, path, body);
+  return eventsIn(response.body.pipeThrough(new TextDecoderStream(), { signal }).getReader());
+}
+
+async function* eventsIn(reader) {
   let rest = "";
   for (;;) {
     const { value, done } = await reader.read().catch(() => ({ done: true }));
@@ -70,10 +75,11 @@ export async function* ask(request, signal) {
   }
 }
 
-export async function transcribe(wav) {
+export async function transcribe(wav, thread) {
   const body = new FormData();
   body.set("file", wav, "question.wav");
-  const response = await reply(address("../v1/audio/transcriptions"), { method: "POST", headers: { "Accept-Language": lang }, body });
+  if (thread) body.set("thread", thread);
+  const response = await reply(address("../v1/audio/transcriptions"), { method: "POST", body });
   return (await response.json()).text;
 }
 
@@ -83,18 +89,19 @@ export async function speech(utterance, signal) {
 }
 
 /** `fetch` cannot tell how much of a file has been sent. A refusal may say how many seconds to `wait`. */
-export function upload(file, ifExists, onProgress) {
+export function upload({ file, folder }, ifExists, onProgress, signal) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open("POST", address(`documents?${new URLSearchParams({ name: file.name, if_exists: ifExists })}`));
-    request.setRequestHeader("Accept-Language", lang);
-    request.setRequestHeader("Authorization", authorization().Authorization);
+    request.open("POST", address(`documents?${new URLSearchParams({ name: file.name, folder, if_exists: ifExists })}`));
+    for (const [name, value] of Object.entries(pageHeaders())) request.setRequestHeader(name, value);
+    signal.onabort = () => request.abort();
     request.responseType = "json";
     request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     request.onloadend = () => {
       if (request.status === 200) return resolve(request.response);
       reject(Object.assign(refusal(request.response), { wait: Number(request.getResponseHeader("Retry-After")) }));
     };
-    request.send(file);
+    if (signal.aborted) reject(signal.reason);
+    else request.send(file);
   });
 }

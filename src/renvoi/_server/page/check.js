@@ -2,7 +2,6 @@
 
 import { call } from "./api.js";
 import { announce } from "./dialogs.js";
-import { withinButton } from "./documents.js";
 import { el, fill, form } from "./dom.js";
 import { button, icon, iconButton, note } from "./icons.js";
 import { t } from "./language.js";
@@ -10,18 +9,48 @@ import { tab } from "./memory.js";
 import { modelList } from "./models.js";
 import { closePassage } from "./passage.js";
 import { prose } from "./prose.js";
+import { withinButton } from "./selection.js";
 import { sourceCards } from "./sources.js";
-import { mayDownload, state } from "./state.js";
+import { changed, limitsOf, mayDownload, state, useChoicesOf, watch } from "./state.js";
 import { copyButton } from "./turn.js";
 import { noticeList, verdictList } from "./verdicts.js";
 
 const draft = tab.get("check") ?? { text: "", against: "given", sources: [{ title: "", text: "" }] };
-const save = () => tab.set("check", draft);
-let checked = tab.get("checked");
+// The last check, with the request that it is of: its `outcome`, its `failure`, or neither yet.
+let last = tab.get("checked");
+
+function save() {
+  tab.set("check", draft);
+  changed("check");
+}
+
+function currentRequest() {
+  return { text: draft.text, ...(draft.against === "given" ? { sources: draft.sources } : limitsOf(state.selection)) };
+}
+
+/** The last check, unless the text or its sources have been changed since. */
+const currentCheck = () => (last?.request === JSON.stringify(currentRequest()) ? last : null);
+const isRunning = (check) => Boolean(check) && !check.outcome && !check.failure;
+
+async function check() {
+  const request = currentRequest();
+  const own = (last = { request: JSON.stringify(request) });
+  changed("check");
+  try {
+    own.outcome = await mayDownload(() => call("POST", "verify", request));
+    if (last === own) tab.set("checked", own);
+  } catch (error) {
+    own.failure = error.message;
+  }
+  changed("check");
+  return own;
+}
 
 export function checkScreen(signal) {
   document.title = `${t("check")} – Renvoi`;
-  const result = el("section.result", { tabindex: -1, "aria-label": t("result") }, checked && report(checked));
+  useChoicesOf("check");
+  const result = el("section.result", { tabindex: -1, "aria-label": t("result") });
+  const downloads = modelList(signal);
   const sources = el("div.given");
   const submit = el("button.button.primary", icon("verify"), t("checkNow"));
 
@@ -36,22 +65,21 @@ export function checkScreen(signal) {
     fill(sources, draft.sources.map((_, index) => sourceFields(index, drawSources)), button(".quiet", "add", t("addSource"), add));
   }
 
+  function drawResult() {
+    const shown = currentCheck();
+    submit.ariaDisabled = isRunning(shown) ? "true" : null;
+    closePassage();
+    if (isRunning(shown)) fill(result, el("p.waiting", icon("spinner"), t("checking")), downloads);
+    else fill(result, shown?.outcome && report(shown.outcome), shown?.failure && note("unsupported", shown.failure));
+  }
+
   async function run() {
     if (submit.ariaDisabled) return;
-    submit.ariaDisabled = "true";
-    closePassage();
-    fill(result, el("p.waiting", icon("spinner"), t("checking")), modelList(signal));
+    const running = check();
     result.scrollIntoView({ block: "nearest" });
-    const against = draft.against === "given" ? { sources: draft.sources } : { within: state.within.length ? state.within : null };
-    try {
-      checked = await mayDownload(() => call("POST", "verify", { text: draft.text, ...against }));
-      tab.set("checked", checked);
-      fill(result, report(checked));
-      announce(checked.display.summary);
-    } catch (error) {
-      fill(result, note("unsupported", error.message));
-    }
-    submit.ariaDisabled = null;
+    const ended = await running;
+    if (signal.aborted || ended !== currentCheck()) return;
+    if (ended.outcome) announce(ended.outcome.display.summary);
     result.focus({ preventScroll: true });
     result.scrollIntoView();
   }
@@ -65,6 +93,7 @@ export function checkScreen(signal) {
     return el("label", radio, t(`against_${name}`));
   };
   drawSources();
+  watch(["check", "selection"], signal, drawResult);
   const text = field("textarea", draft, "text", { rows: 5, required: true, "data-first": true, placeholder: t("checkPlaceholder") });
   const against = el("div.segments", { role: "radiogroup", "aria-label": t("sources") }, ["given", "library"].map(choice));
   const fields = [el("label.labelled", el("span", t("answerToCheck")), text), el("div.against", el("span", t("sources")), against)];
@@ -103,6 +132,6 @@ function report({ answer, display }) {
     el("h2", t("result")),
     sourceCards(drawn),
     el("div.prose", { lang: answer.lang }, prose(display.nodes, drawn)),
-    el("div.foot", noticeList(answer), verdictList(display, drawn, { open: true }), el("div.actions", copyButton(display))),
+    el("div.foot", noticeList(display, answer.lang), verdictList(display, drawn, { open: true }), el("div.actions", copyButton(display))),
   ];
 }

@@ -1,21 +1,22 @@
 // Where a question is typed, with the choice of where to search.
 
-import { withinButton } from "./documents.js";
 import { el, fill, form } from "./dom.js";
 import { button, icon } from "./icons.js";
 import { t } from "./language.js";
-import { choices, tab } from "./memory.js";
-import { askOptions, chooseScope, scope, state, watch } from "./state.js";
-import { voiceControls } from "./voice.js";
+import { choices } from "./memory.js";
+import { withinButton } from "./selection.js";
+import { askOptions, chooseScope, draft, keepDraft, scope, state, watch } from "./state.js";
+import { forgetDictation, voiceControls } from "./voice.js";
 
-/** `key` names its draft. `working(stop)` turns the send button into a stop button, or back. */
-export function composer(signal, { key, placeholder, ask }) {
+/** `thread()` gives its thread's id. `working(stop)` turns the send button into a stop button, or back. */
+export function composer(signal, { placeholder, ask, thread = () => null }) {
   let stop = null;
   let said = "";
   const field = el("textarea", { rows: 1, placeholder, "aria-label": t("question"), "data-first": true, enterkeyhint: "send" });
-  const send = el("button.send");
+  // The second click of a double click would land on Stop.
+  const send = el("button.send", { onclick: (event) => event.detail > 1 && event.preventDefault() });
   const draw = () => {
-    tab.set(`draft:${key}`, field.value);
+    if (!signal.aborted) keepDraft(field.value);
     send.title = send.ariaLabel = t(stop ? "stop" : "send");
     send.classList.toggle("idle", !stop && !field.value.trim());
     fill(send, icon(stop ? "stop" : "send"));
@@ -28,7 +29,11 @@ export function composer(signal, { key, placeholder, ask }) {
     draw();
     ask({ question, ...askOptions() });
   };
-  field.value = tab.get(`draft:${key}`) ?? "";
+  field.value = draft();
+  // A question that takes the place of a transcript was not spoken, and gets no spoken answer.
+  field.onbeforeinput = () => {
+    if (field.selectionEnd - field.selectionStart === field.value.length) forgetDictation();
+  };
   field.oninput = draw;
   field.onkeydown = (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -36,7 +41,7 @@ export function composer(signal, { key, placeholder, ask }) {
     if (!stop) submit();
   };
   const within = withinButton(signal);
-  watch(["scope", "documents"], signal, () => (within.hidden = scope() === "web" || !state.documents.length));
+  watch(["scope", "documentCount", "selection"], signal, () => (within.hidden = scope() === "web" || !(state.documentCount || state.selection)));
   const options = el("div.options", scopeSwitch(signal), within, state.status.chat_model && strictSwitch());
   // A turn that is stopped is not kept, so a spoken follow-up waits for the one that it leans on.
   const say = (text = "") => {
@@ -47,6 +52,7 @@ export function composer(signal, { key, placeholder, ask }) {
   };
   const voice = voiceControls(signal, {
     say,
+    thread,
     stop: () => (said ? (said = "") : stop?.()),
     write(text) {
       field.value = `${field.value} ${text}`.trim();
@@ -75,7 +81,7 @@ function scopeSwitch(signal) {
   const options = ["documents", "web", "both"].map((name) => {
     const disabled = !web && name !== "documents";
     const radio = el("input.unseen", { type: "radio", name: "scope", disabled, onchange: () => chooseScope(name) });
-    watch(["scope", "documents"], signal, () => (radio.checked = scope() === name));
+    watch(["scope"], signal, () => (radio.checked = scope() === name));
     const title = t(disabled ? "webOff" : `scope_${name}_hint`, { recipients: state.status.web_recipients ?? "" });
     return el("label", { title }, radio, icon(name), el("span", t(`scope_${name}`)));
   });

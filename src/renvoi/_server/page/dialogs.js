@@ -24,17 +24,18 @@ export function toast(text) {
 export const reporting = (action) => (...given) => action(...given).catch((error) => toast(error.message));
 
 /** Resolves to the key of the chosen answer, or to "". The last answer is the one Enter gives. */
-export function choose(title, content, answers, { grave = false } = {}) {
+export function choose(title, content, answers, { grave = false, cancellable = true, focusesLast = false } = {}) {
   const keys = Object.keys(answers);
   const buttons = keys.map((key) => {
     if (key !== keys.at(-1)) return button("", null, answers[key], () => dialog.close(key));
     return el(`button.button.${grave ? "grave" : "primary"}`, answers[key]);
   });
-  const actions = el("div.dialog-actions", button("", null, t("cancel"), () => dialog.close()), buttons);
+  const actions = el("div.dialog-actions", cancellable && button("", null, t("cancel"), () => dialog.close()), buttons);
   const body = form("", () => dialog.close(keys.at(-1)), el("h2", title), content, actions);
   const dialog = el("dialog.dialog", { "aria-label": title }, body);
   document.body.append(dialog);
   dialog.showModal();
+  if (focusesLast) buttons.at(-1).focus();
   return new Promise((resolve) => {
     dialog.onclose = () => {
       dialog.remove();

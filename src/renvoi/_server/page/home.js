@@ -5,24 +5,27 @@ import { el, fill } from "./dom.js";
 import { icon } from "./icons.js";
 import { t } from "./language.js";
 import { modelList } from "./models.js";
-import { startRun } from "./runs.js";
-import { state, useScopeOf, watch } from "./state.js";
-import { dropZone, uploadList } from "./uploads.js";
+import { keepQuestion, newTurnId } from "./runs.js";
+import { moveChoices, state, useChoicesOf, watch } from "./state.js";
+import { uploadList } from "./upload-list.js";
+import { dropZone } from "./uploads.js";
 
 export function homeScreen(signal) {
   document.title = "Renvoi";
-  useScopeOf(null);
+  useChoicesOf("new");
   const ask = (request) => {
-    startRun(request, 0);
-    location.hash = "#/thread";
+    const id = newTurnId();
+    keepQuestion({ ...request, id });
+    moveChoices(id);
+    location.hash = `#/turn/${id}`;
   };
   const start = el("div.start");
-  watch(["documents"], signal, () => fill(start, state.documents.length ? promises() : dropZone(t("firstDocuments"))));
+  watch(["documentCount"], signal, () => fill(start, state.documentCount ? promises() : dropZone(t("firstDocuments"))));
   return el(
     "div.screen.home",
     el("h1", t("welcome")),
     el("p.lead", t(state.status.chat_model ? "promiseModel" : "promiseQuotes")),
-    composer(signal, { key: "home", placeholder: t("askFirst"), ask }).element,
+    composer(signal, { placeholder: t("askFirst"), ask }).element,
     start,
     uploadList(signal),
     modelList(signal, { offer: true }),
@@ -33,7 +36,7 @@ function promises() {
   const card = (href, name, title, text) => el("a.tip", { href }, icon(name), el("strong", title), el("span", text));
   return el(
     "div.tips",
-    card("#/library", "library", t("documentCount", { n: state.documents.length }), t("tipLibrary")),
+    card("#/library", "library", t("documentCount", { n: state.documentCount }), t("tipLibrary")),
     card("#/check", "verify", t("check"), t("tipCheck")),
   );
 }

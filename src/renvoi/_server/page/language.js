@@ -24,7 +24,3 @@ export function day(date) {
   if (!whole) return date;
   return new Date(`${whole[0]}T12:00`).toLocaleDateString(lang, { dateStyle: "medium" });
 }
-
-export function folded(text) {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("œ", "oe");
-}

@@ -2,63 +2,84 @@
 
 import { call } from "./api.js";
 import { choose, reporting } from "./dialogs.js";
-import { documentList } from "./documents.js";
+import { documentList, placeOf } from "./documents.js";
 import { el, fill, sourceLink } from "./dom.js";
 import { button, icon, iconButton } from "./icons.js";
 import { t } from "./language.js";
-import { chooseScope, chooseWithin, loadLibrary, state, useScopeOf, watch } from "./state.js";
-import { dropZone, uploadList } from "./uploads.js";
+import { editRevisions, revisionNotes } from "./revisions.js";
+import { documentSelection, folderSelection } from "./selection.js";
+import { chooseScope, chooseSelection, refreshLibrary, state, useChoicesOf, watch } from "./state.js";
+import { uploadList } from "./upload-list.js";
+import { dropZone, forgetUploadsOf } from "./uploads.js";
 
 const REMOVED_AT_ONCE = 200;
 
 export function libraryScreen(signal) {
   document.title = `${t("library")} – Renvoi`;
-  const chosen = new Set();
-  const ticked = () => state.documents.filter(({ id }) => chosen.has(id));
-  const removable = () => ticked().filter(({ shared }) => !shared);
+  const chosen = new Map();
+  const removable = () => [...chosen.values()].filter(({ shared }) => !shared);
+  const remove = reporting(async (documents) => {
+    if (!(await confirmRemoval(documents))) return;
+    try {
+      await removeAll(documents, (id) => chosen.delete(id));
+    } finally {
+      list.draw();
+      await refreshLibrary();
+    }
+  });
   const count = el("span");
   const removal = button("", "trash", "", () => remove(removable()));
-  const selection = el("div.selection", count, removal, button(".primary", "search", t("askWithin"), () => askWithin(ticked())));
+  const selection = el("div.selection", { hidden: true }, count, removal, button(".primary", "search", t("askWithin"), () => askWithin(documentSelection(chosen))));
   const onChoice = () => {
     const n = removable().length;
-    selection.hidden = !ticked().length;
+    selection.hidden = !chosen.size;
     removal.hidden = !n;
-    fill(removal.lastChild, t(n < ticked().length ? "removeOwn" : "remove", { n }));
-    fill(count, t("documentCount", { n: ticked().length }));
+    fill(removal.lastChild, t(n < chosen.size ? "removeOwn" : "remove", { n }));
+    fill(count, t("documentCount", { n: chosen.size }));
   };
-  const list = documentList(signal, chosen, { onChoice, actions });
-  watch(["documents"], signal, () => (list.hidden = !state.documents.length));
-  reporting(loadLibrary)();
+  const actions = (document) => documentActions(document, remove);
+  const list = documentList(signal, chosen, { onChoice, actions, folderActions, notesOf: revisionNotes });
+  watch(["documentCount"], signal, () => (list.element.hidden = !state.documentCount));
+  reporting(refreshLibrary)();
   const heading = [el("h1", t("library")), el("p.lead", t(state.status.user ? "libraryLeadShared" : "libraryLead"))];
-  return el("div.screen", heading, dropZone(t("dropFiles")), uploadList(signal), list, selection);
+  return el("div.screen", heading, dropZone(t("dropFiles")), uploadList(signal), list.element, selection);
 }
 
-function actions(document) {
-  const { title, url, shared } = document;
+function documentActions(document, remove) {
+  const { id, label: title, url, shared } = document;
   return [
-    iconButton("search", t("askOne", { title }), () => askWithin([document])),
+    iconButton("search", t("askOne", { title }), () => askWithin(documentSelection(new Map([[id, document]]))), { "data-key": `ask-${id}` }),
+    iconButton("versions", t("revisionsOf", document), () => editRevisions(document), { "data-key": `versions-${id}`, "aria-haspopup": "dialog" }),
     sourceLink(".icon-button", url, icon("open"), el("span.unseen", t("openOne", { title }))),
-    shared ? el("span.icon-button.no-button") : iconButton("trash", t("removeOne", { title }), () => remove([document])),
+    shared ? el("span.icon-button.no-button") : iconButton("trash", t("removeOne", { title }), () => remove([document]), { "data-key": `remove-${id}` }),
   ];
 }
 
-function askWithin(documents) {
-  chooseWithin(documents.map(({ id }) => id));
-  useScopeOf(null);
+function folderActions(folder) {
+  return iconButton("search", t("askFolder", folder), () => askWithin(folderSelection(folder)), { "data-key": `ask-${folder.id}` });
+}
+
+function askWithin(selection) {
+  useChoicesOf("new");
+  chooseSelection(selection);
   chooseScope("documents");
   location.hash = "#/";
 }
 
-const remove = reporting(async (documents) => {
+/** The dialog names each file, as many may share a label. */
+function confirmRemoval(documents) {
   const n = documents.length;
-  const title = n > 1 ? t("removeMany", { n }) : t("removeOne", documents[0]);
-  if (!(await choose(title, el("p", t("removeWarning")), { remove: t("remove") }, { grave: true }))) return;
-  try {
-    for (let at = 0; at < n; at += REMOVED_AT_ONCE) {
-      const ids = documents.slice(at, at + REMOVED_AT_ONCE).map(({ id }) => ["id", id]);
-      await call("DELETE", `documents?${new URLSearchParams(ids)}`);
-    }
-  } finally {
-    await loadLibrary();
+  const title = n > 1 ? t("removeMany", { n }) : t("removeOne", { title: documents[0].label });
+  const item = (document) => el("li", placeOf(document) || document.label, document.name && document.name !== document.label && el("small", document.label));
+  const files = el("ul.named-files", { tabindex: 0, "aria-label": title }, documents.map(item));
+  return choose(title, [files, el("p", t("removeWarning"))], { remove: t("remove") }, { grave: true });
+}
+
+async function removeAll(documents, onRemoved) {
+  for (let at = 0; at < documents.length; at += REMOVED_AT_ONCE) {
+    const ids = documents.slice(at, at + REMOVED_AT_ONCE).map(({ id }) => id);
+    await call("DELETE", `documents?${new URLSearchParams([["ignore_missing", true], ...ids.map((id) => ["id", id])])}`);
+    ids.forEach(onRemoved);
+    forgetUploadsOf(ids);
   }
-});
+}

@@ -10,11 +10,11 @@ import { t } from "./language.js";
 import { libraryScreen } from "./library.js";
 import { closePassage, panel } from "./passage.js";
 import { brand, sidebar } from "./sidebar.js";
-import { changed, loadLibrary, loadStatus } from "./state.js";
-import { threadScreen } from "./thread.js";
+import { changed, loadLibrary, loadStatus, refreshLibrary } from "./state.js";
+import { firstTurnScreen, threadScreen } from "./thread.js";
 import { acceptDrops } from "./uploads.js";
 
-const SCREENS = { thread: threadScreen, library: libraryScreen, check: checkScreen };
+const SCREENS = { thread: threadScreen, turn: firstTurnScreen, library: libraryScreen, check: checkScreen };
 
 const main = el("main", { tabindex: -1 });
 const menu = iconButton("menu", t("menu"), () => showMenu(true), { "aria-expanded": "false" });
@@ -38,7 +38,7 @@ function route() {
   closePassage();
   showMenu(false);
   const [, name, id] = location.hash.split("/");
-  const screen = Object.hasOwn(SCREENS, name) ? SCREENS[name] : homeScreen;
+  const screen = Object.hasOwn(SCREENS, name) && (id || !["thread", "turn"].includes(name)) ? SCREENS[name] : homeScreen;
   fill(main, screen(leaving.signal, id));
   main.scrollTop = 0;
   // A phone's keyboard would hide half of the screen.
@@ -62,7 +62,7 @@ addEventListener("click", reporting(download));
 matchMedia("(width < 900px)").onchange = () => showMenu(false);
 addEventListener("keydown", (event) => event.key === "Escape" && showMenu(false));
 // The library may have been changed from a terminal.
-addEventListener("focus", () => loadLibrary().catch(() => {}));
+addEventListener("focus", () => refreshLibrary().catch(() => {}));
 reporting(() => Promise.all([loadStatus(), loadLibrary()]))().then(() => {
   addEventListener("hashchange", route);
   route();

@@ -3,7 +3,6 @@
 import { t } from "./language.js";
 
 const ONSET_S = 0.15;
-const PAUSE_S = 0.9;
 const LEAD_S = 0.8;
 const LONGEST_S = 60;
 const FLOOR_S = 3;
@@ -13,8 +12,8 @@ const QUIETEST = 0.008;
 const QUIETEST_OVER_SPEECH = 0.04;
 const REFUSALS = { NotAllowedError: "microphoneRefused", NotFoundError: "microphoneAbsent" };
 
-/** Calls `starts()` when someone speaks, `ends(wav)` when they pause, and `lost()` if it is unplugged. */
-export async function openMicrophone({ starts, ends, lost, isEchoing }) {
+/** Calls `starts()` when someone speaks, `ends(wav)` after a `pause` of so many seconds, and `lost()` if it is unplugged. */
+export async function openMicrophone({ pause, starts, ends, lost, isEchoing }) {
   if (!navigator.mediaDevices) throw new Error(t("microphoneInsecure"));
   // Whisper does better with the noise than with what is left once it is suppressed.
   const audio = { channelCount: 1, echoCancellation: true, noiseSuppression: false };
@@ -54,7 +53,7 @@ export async function openMicrophone({ starts, ends, lost, isEchoing }) {
     quiet = isLoud ? 0 : quiet + seconds;
     frames.push(frame);
     if (speaking) {
-      if (quiet > PAUSE_S || frames.length * seconds > LONGEST_S) ends(flush());
+      if (quiet > pause || frames.length * seconds > LONGEST_S) ends(flush());
     } else if (loud > ONSET_S) {
       speaking = true;
       starts();

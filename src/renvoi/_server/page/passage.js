@@ -17,6 +17,10 @@ export const panel = el("dialog.panel", {
   onclick: (event) => event.target === panel && closePassage(),
 });
 beside.onchange = closePassage;
+// Over the answer, the panel has an entry in the history, so that Back closes it.
+panel.oncancel = closePassage;
+addEventListener("popstate", () => history.state?.sheet || closePassage());
+if (history.state?.sheet) history.replaceState(null, "");
 addEventListener("keydown", (event) => {
   if (event.key === "Escape" && !document.querySelector(".dialog")) closePassage();
 });
@@ -26,6 +30,7 @@ export function closePassage() {
   const focused = document.activeElement;
   const back = panel.contains(focused) ? opener : focused;
   panel.close();
+  if (history.state?.sheet) history.back();
   opener.classList.remove("open");
   back.focus({ preventScroll: true });
 }
@@ -48,12 +53,15 @@ export function openPassage(control, drawn, number, index) {
   const tools = el("div.panel-tools");
   const close = iconButton("close", t("close"), closePassage);
   const quote = isPdf && citations.length > 0 && el("p.panel-quote", { lang: source.lang }, citations[0].quote);
-  const about = index !== undefined && [verdict(drawn, index), quote];
-  fill(panel, el("div.panel-frame", header(source, close), about, tools, body));
+  const isClosest = drawn.abstained && !source.cited;
+  const about = index === undefined ? isClosest && el("p.verdict", t("closestOne")) : [verdict(drawn, index), quote];
+  panel.ariaLabel = body.ariaLabel = t(isClosest ? "closest" : "passage");
+  fill(panel, el("div.panel-frame", header(source, close, isClosest), about, tools, body));
 
   opener?.classList.remove("open");
   opener = control;
   opener.classList.add("open");
+  if (!panel.open && !beside.matches) history.pushState({ sheet: true }, "");
   if (!panel.open) panel[beside.matches ? "show" : "showModal"]();
   close.focus();
   if (beside.matches) control.scrollIntoView({ block: "nearest" });
@@ -81,11 +89,11 @@ async function changeOf(source) {
   }
 }
 
-function header(source, close) {
+function header(source, close, isClosest) {
   const facts = [sourceOrigin(source), source.page && t("page", { page: String(source.page) }), day(source.date)];
   const title = source.section || source.kind === "web" ? sourceTitle(source) : facts.shift();
   const names = el("div", el("h2", { lang: source.lang }, title), el("p", facts.filter(Boolean).join(" · ")));
-  return el("div.panel-head", el("span.number", String(source.number)), names, close);
+  return el("div.panel-head", !isClosest && el("span.number", String(source.number)), names, close);
 }
 
 function verdict(drawn, index) {

@@ -19,9 +19,16 @@ export function prose(nodes, drawn, { drafting = false } = {}) {
     if (node.kind === "end") return end(node.sentence);
     if (node.kind === "text") return text(node, siblings[index + 1]);
     const children = node.children.map(draw);
+    if (node.tag === "em" && isRemark(node)) return el("em.remark", children);
     if (node.tag === "heading") return el("h3", children);
     const element = el(TAGS.has(node.tag) ? node.tag : "span", { start: node.start }, children);
     return node.tag === "table" || node.tag === "pre" ? el("div.wide", { tabindex: 0 }, element) : element;
+  }
+
+  /** Italics outside any claim are Renvoi's own words, between the quotes. */
+  function isRemark({ children }) {
+    const isOwn = ({ kind, sentence }) => kind === "text" && (sentence === null ? !drafting : drawn.evidence[sentence].remark);
+    return children.some(isOwn);
   }
 
   function text({ text, sentence }, next) {

@@ -6,13 +6,15 @@ import { el, fill, refill } from "./dom.js";
 import { button, icon, iconButton } from "./icons.js";
 import { lang, t } from "./language.js";
 import { choices } from "./memory.js";
+import { dropQuestion, forgetTurn } from "./runs.js";
 import { signOut } from "./session.js";
-import { state, watch } from "./state.js";
+import { moveChoices, poll, state, watch } from "./state.js";
 import { deleteThread, renameThread } from "./thread-actions.js";
 
 const THEMES = ["auto", "light", "dark"];
 const DAY_MS = 86_400_000;
 const TYPING_MS = 150;
+const RUNNING_POLL_MS = 1500;
 
 export function brand() {
   return el("a.brand", { href: "#/" }, el("img", { src: "/page/logo.svg", alt: "" }), "Renvoi");
@@ -34,7 +36,7 @@ export function sidebar(close) {
     button(".quiet.sign-out", null, t("signOut"), signOut),
     el("div.sidebar-foot", themeButton(), languageButton()),
   );
-  watch(["documents"], undefined, () => fill(count, String(state.documents.length || "")));
+  watch(["documentCount"], undefined, () => fill(count, state.documentCount && state.documentCount.toLocaleString(lang)));
   watch(["status"], undefined, () => {
     user.hidden = !state.status.user;
     fill(user, icon("user"), el("span", t("signedIn", state.status)));
@@ -53,20 +55,35 @@ function threadList(drawn) {
   const list = el("div.threads");
   let timer;
   let latest;
+  let shown;
+  let firstTurns = [];
   const oninput = () => {
     clearTimeout(timer);
     timer = setTimeout(load, TYPING_MS);
   };
   const label = t("searchThreads");
   const search = el("input", { type: "search", placeholder: t("search"), "aria-label": label, maxlength: 500, oninput });
-  const load = reporting(async () => {
+  async function loadThreads() {
     const mine = (latest = call("GET", `threads?${new URLSearchParams({ q: search.value })}`));
-    const { threads } = await mine;
+    const { threads, unfinished } = await mine;
     if (mine !== latest) return;
-    const groups = [...Map.groupBy(threads, age)].map(([name, group]) => [el("h2", t(name)), el("ul", group.map(row))]);
-    refill(list, threads.length ? groups : el("p.empty", t(search.value ? "noMatch" : "noThreads")));
+    const running = unfinished.filter(({ state }) => state === "running");
+    if (running.length) poll(loadThreads, RUNNING_POLL_MS);
+    const ended = firstTurns.filter((earlier) => !unfinished.some(({ id }) => id === earlier.id));
+    firstTurns = unfinished.filter(({ thread }) => !thread);
+    ended.forEach(handOver);
+    const content = JSON.stringify([threads, unfinished, search.value]);
+    if (content === shown) return;
+    shown = content;
+    const busy = new Set(running.map(({ thread }) => thread));
+    const section = (name, rows) => [el("h2", t(name)), el("ul", rows)];
+    const groups = [...Map.groupBy(threads, age)].map(([name, group]) => section(name, group.map((thread) => row(thread, busy.has(thread.id)))));
+    if (firstTurns.length) groups.unshift(section("unfinished", firstTurns.map(firstTurnRow)));
+    refill(list, groups.length ? groups : el("p.empty", t(search.value ? "noMatch" : "noThreads")));
     drawn();
-  });
+  }
+
+  const load = reporting(loadThreads);
   watch(["threads"], undefined, load);
   return [el("label.search", icon("search"), search), list];
 }
@@ -76,11 +93,36 @@ function age(thread) {
   return days < 1 ? "today" : days < 2 ? "yesterday" : days < 8 ? "thisWeek" : "earlier";
 }
 
-function row(thread) {
+/** A first turn has ended out of sight: what was typed under it goes to its thread. */
+async function handOver({ id }) {
+  if (location.hash === `#/turn/${id}`) return;
+  const status = await call("GET", `turns/${id}`).catch(() => null);
+  if (!status?.thread) return;
+  dropQuestion({ id });
+  moveChoices(status.thread, id);
+}
+
+const runningMark = () => el("span.running", { role: "img", "aria-label": t("running") }, icon("spinner"));
+
+function firstTurnRow({ id, state, request }) {
+  const title = request.question;
+  const forget = async () => {
+    await forgetTurn(request);
+    if (location.hash === `#/turn/${id}`) location.hash = "#/";
+  };
+  return el(
+    "li",
+    el("a", { href: `#/turn/${id}`, title, "data-key": id }, title),
+    state === "running" ? runningMark() : iconButton("trash", t("deleteOne", { title }), forget),
+  );
+}
+
+function row(thread, isRunning) {
   const { id, title } = thread;
   return el(
     "li",
     el("a", { href: `#/thread/${id}`, title, "data-key": id }, title),
+    isRunning && runningMark(),
     iconButton("edit", t("renameOne", { title }), () => renameThread(thread), { "data-key": `rename-${id}` }),
     iconButton("trash", t("deleteOne", { title }), () => deleteThread(thread)),
   );

@@ -4,7 +4,7 @@ import { t, tight } from "./language.js";
 
 export function sourceOrigin(source) {
   const host = /^https?:/i.test(source.url) && URL.parse(source.url)?.hostname.replace(/^www\./, "");
-  return host || source.title || t("source", { n: source.number });
+  return host || source.label || source.title || t("source", { n: source.number });
 }
 
 export function sourceTitle(source) {

@@ -6,13 +6,14 @@ import { choices, tab } from "./memory.js";
 const POLL_MS = 600;
 const changes = new EventTarget();
 const timers = {};
-let scopeKey = "scope:new";
+// The thread whose draft, scope and selection are in use.
+let owner = "new";
 
 export const state = {
   status: { web: false, chat_model: false, models: [] },
-  documents: [],
+  documentCount: 0,
   indexing: [],
-  within: tab.get("within") ?? [],
+  selection: null,
 };
 
 export function changed(topic) {
@@ -26,9 +27,9 @@ export function watch(topics, signal, draw) {
 }
 
 /** Load again soon. If the server is away, the user's next action says so. */
-export function poll(load) {
+export function poll(load, delay = POLL_MS) {
   clearTimeout(timers[load.name]);
-  timers[load.name] = setTimeout(() => load().catch(() => {}), POLL_MS);
+  timers[load.name] = setTimeout(() => load().catch(() => {}), delay);
 }
 
 export const isUnderWay = (model) => model.state === "downloading" || model.state === "preparing";
@@ -45,48 +46,75 @@ export async function mayDownload(work) {
   return work().finally(() => clearInterval(timer));
 }
 
+/** Resolves to true if lists of documents were told to load again. */
 export async function loadLibrary() {
-  const { documents, indexing } = await call("GET", "documents");
-  update("documents", documents);
+  const { documents, indexing } = await call("GET", "library/summary");
+  const hasChanged = documents !== state.documentCount || indexing.length < state.indexing.length;
+  update("documentCount", documents);
   update("indexing", indexing);
-  const known = new Set(documents.map((document) => document.id));
-  chooseWithin(state.within.filter((id) => known.has(id)));
   if (indexing.length) poll(loadLibrary);
+  if (hasChanged) changed("library");
+  return hasChanged;
 }
 
-export function chooseWithin(ids) {
-  tab.set("within", ids);
-  update("within", ids);
+/** For a change that may leave the number of documents as it was. */
+export async function refreshLibrary() {
+  if (!(await loadLibrary())) changed("library");
 }
 
-/** Each thread has its own choice of scope. With no id, it is that of the next new thread. */
-export function useScopeOf(thread) {
-  scopeKey = `scope:${thread ?? "new"}`;
+/** Each thread has its own draft and choices. `selection` is that of its last turn. */
+export function useChoicesOf(key, selection = null) {
+  owner = key;
+  const chosen = tab.get(`selection:${owner}`);
+  update("selection", chosen ? chosen.selection : selection);
 }
 
-/** A new thread takes the choice with it, so that the next one starts from the default. */
-export function moveScopeTo(thread) {
-  const name = tab.get(scopeKey);
-  tab.set(scopeKey, null);
-  useScopeOf(thread);
-  tab.set(scopeKey, name);
+/** A new thread takes its choices with it as it gets an id, so that the next starts from the defaults. */
+export function moveChoices(to, from = owner) {
+  if (to === from) return;
+  for (const name of ["scope", "selection", "draft"]) {
+    const value = tab.get(`${name}:${from}`);
+    if (value) tab.set(`${name}:${to}`, value);
+    tab.set(`${name}:${from}`, null);
+  }
+  if (owner === from) owner = to;
+}
+
+export const draft = () => tab.get(`draft:${owner}`) ?? "";
+export const keepDraft = (text) => tab.set(`draft:${owner}`, text);
+
+/** Choose the documents or the folder of the next question. Null is the whole library. */
+export function chooseSelection(selection) {
+  tab.set(`selection:${owner}`, { selection });
+  update("selection", selection);
+}
+
+/** Once a question is asked, the server keeps its selection with the thread. */
+export function settleSelection(selection) {
+  tab.set(`selection:${owner}`, null);
+  update("selection", selection);
+}
+
+/** A selection as a request gives it. */
+export function limitsOf(selection) {
+  return selection ? { within: selection.within, folder: selection.folder, ignore_missing: true } : {};
 }
 
 export function chooseScope(name) {
-  tab.set(scopeKey, name);
+  tab.set(`scope:${owner}`, name);
   changed("scope");
 }
 
 /** The web is searched only once chosen, here or in the server's settings. */
 export function scope() {
   if (!state.status.web) return "documents";
-  return tab.get(scopeKey) ?? state.status.scope;
+  return tab.get(`scope:${owner}`) ?? state.status.scope;
 }
 
 /** The options of the next question, as the composer shows them. */
 export function askOptions(where = scope()) {
-  const within = where !== "web" && state.within.length ? state.within : null;
-  return { scope: where, within, strict: Boolean(state.status.chat_model && choices.get("strict")) };
+  const selection = where === "web" ? null : state.selection;
+  return { scope: where, selection, strict: Boolean(state.status.chat_model && choices.get("strict")) };
 }
 
 function update(topic, value) {

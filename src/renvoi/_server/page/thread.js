@@ -6,48 +6,63 @@ import { el, fill } from "./dom.js";
 import { icon, iconButton, note } from "./icons.js";
 import { t } from "./language.js";
 import { closePassage } from "./passage.js";
-import { runOf, startRun } from "./runs.js";
-import { askOptions, changed, moveScopeTo, scope, useScopeOf, watch } from "./state.js";
+import { dropQuestion, forgetTurn, keptQuestion, newTurnId, requestOf, Run } from "./runs.js";
+import { askOptions, changed, moveChoices, scope, settleSelection, useChoicesOf, watch } from "./state.js";
 import { deleteThread, renamed, renameThread } from "./thread-actions.js";
 import { TurnView } from "./turn.js";
 
-/** With no id, the thread that the first screen has just started. */
-export function threadScreen(signal, id) {
+// After these, the question can only be asked in other words, or elsewhere.
+const GIVEN_BACK = ["question_too_long", "thread_not_found"];
+
+/** A thread that has no id yet goes by that of its first turn. */
+export const firstTurnScreen = (signal, turnId) => threadScreen(signal, null, turnId);
+
+export function threadScreen(signal, id, firstTurn) {
   const head = el("div.thread-head");
   const list = el("div.turns");
   const views = [];
-  let stored = 0;
   let title = "";
   let unfinished = null;
   let ready = false;
 
-  useScopeOf(id);
-  const box = composer(signal, { key: "thread", placeholder: t("askNext"), ask });
+  useChoicesOf(id ?? firstTurn);
+  const box = composer(signal, { placeholder: t("askNext"), ask, thread: () => id });
 
-  function ask(request) {
-    if (!ready || unfinished?.running) return box.restore(request.question);
+  /** A request that has an id is that of the unfinished turn, which is tried again. */
+  function ask(given) {
+    if (!ready || unfinished?.running) return box.restore(given.question);
     closePassage();
-    follow(startRun({ ...request, thread: id }, stored));
+    const request = { ...given, id: given.id ?? newTurnId(), thread: id };
+    if (unfinished && unfinished.request.id !== request.id) forgetTurn(unfinished.request);
+    if (!id) goBy("turn", (firstTurn = request.id));
+    if (request.scope !== "web") settleSelection(request.selection);
+    follow(new Run(request, { isNew: true }));
   }
 
   /** The web is searched again only if both that turn and the switch allow it. */
-  function askAgain(request, changes) {
-    const where = scope() === "documents" ? "documents" : request.scope;
-    ask({ ...askOptions(where), ...request, scope: where, approved_query: null, ...changes });
+  function askAgain(view, changes) {
+    const where = scope() === "documents" ? "documents" : view.request.scope;
+    const fresh = { id: view === unfinished ? view.request.id : null, scope: where, approved_query: null, quotes: false };
+    ask({ ...askOptions(where), ...view.request, ...fresh, ...changes });
   }
 
   function add(request) {
-    const view = new TurnView(request, signal, (changes) => askAgain(request, changes));
+    const view = new TurnView(request, signal, (changes) => askAgain(view, changes));
     views.push(view);
     list.append(view.element);
-    views.forEach((one, n) => one.fold(one.question === views[n + 1]?.question));
+    views.forEach((earlier, n) => earlier.fold(earlier.question === views[n + 1]?.question));
     return view;
   }
 
   function follow(run) {
     if (unfinished) views.pop().element.remove();
     const view = add(run.request);
+    let wantsQuotes = false;
     unfinished = view;
+    view.quoteNow = () => {
+      wantsQuotes = true;
+      run.stop();
+    };
     box.working(() => run.stop());
     view.element.classList.add("live");
     view.element.scrollIntoView();
@@ -55,21 +70,26 @@ export function threadScreen(signal, id) {
     run.listen(signal, (event) => {
       view.take(event);
       if (!view.running) box.working(null);
-      if (event.code === "question_too_long") box.restore(run.request.question);
+      if (run.isNew && GIVEN_BACK.includes(event.code)) box.restore(run.request.question);
+      if (event.kind === "stopped" && wantsQuotes) ask({ ...run.request, quotes: true });
       if (event.kind === "answer") finish(event.answer);
     });
   }
 
   function finish(answer) {
     unfinished = null;
-    stored += 1;
-    if (id) return;
+    // It has no thread if it could not be stored.
+    if (id || !answer.thread) return;
     id = answer.thread;
-    moveScopeTo(id);
     title = answer.question;
-    history.replaceState(null, "", `#/thread/${id}`);
-    changed("route");
+    goBy("thread", id);
     drawHead();
+  }
+
+  function goBy(screen, key) {
+    moveChoices(key);
+    history.replaceState(history.state, "", `#/${screen}/${key}`);
+    changed("route");
   }
 
   function drawHead() {
@@ -84,24 +104,60 @@ export function threadScreen(signal, id) {
     fill(head, el("h1", title || t("newQuestion")), actions);
   }
 
-  async function open() {
-    const thread = await (id ? call("GET", `threads/${encodeURIComponent(id)}`) : { title, turns: [] });
-    if (signal.aborted) return;
+  function show(thread) {
     title = thread.title;
-    stored = thread.turns.length;
     ready = true;
     watch(["threads"], signal, drawHead);
-    for (const turn of thread.turns) add({ question: turn.answer.question, scope: turn.answer.scope }).show(turn);
-    const run = runOf(id, stored);
+    for (const turn of thread.turns) {
+      add({ question: turn.answer.question, scope: turn.answer.scope, selection: turn.selection }).show(turn);
+    }
+    const run = unfinishedRun(thread, keptQuestion(id ?? firstTurn));
+    const requests = [...views.map((view) => view.request), run?.request].filter(Boolean);
+    useChoicesOf(id ?? firstTurn, requests.findLast((request) => request.selection || request.scope !== "web")?.selection);
     if (run) follow(run);
     else if (id) views.at(-1).element.scrollIntoView();
     else location.replace("#/");
   }
 
+  async function open() {
+    if (id) {
+      const thread = await call("GET", `threads/${encodeURIComponent(id)}`);
+      return signal.aborted || show(thread);
+    }
+    // A question from the first screen is sent at once, before this screen can be left.
+    const status = keptQuestion(firstTurn)?.isSent === false ? null : await turnStatus(firstTurn);
+    if (signal.aborted) return;
+    if (!status?.thread) return show({ title, turns: [], unfinished: status ? [status] : [] });
+    dropQuestion({ id: firstTurn });
+    moveChoices(status.thread);
+    location.replace(`#/thread/${status.thread}`);
+  }
+
   const screen = el("div.thread", head, list, el("div.dock", box.element));
-  open().catch((error) => {
-    const message = error.code === "thread_not_found" ? t("threadGone") : error.message;
-    fill(screen, el("div.screen", note("unsupported", message)));
-  });
+  // The screen must be in the page before a turn can scroll into view.
+  Promise.resolve()
+    .then(open)
+    .catch((error) => {
+      const message = error.code === "thread_not_found" ? t("threadGone") : error.message;
+      fill(screen, el("div.screen", note("unsupported", message)));
+    });
   return screen;
+}
+
+async function turnStatus(id) {
+  try {
+    return await call("GET", `turns/${encodeURIComponent(id)}`);
+  } catch (error) {
+    if (["turn_not_found", "bad_field"].includes(error.code)) return null;
+    throw error;
+  }
+}
+
+/** The turn to follow: the server's, or else the question that this tab still keeps. */
+function unfinishedRun({ turns, unfinished }, kept) {
+  const status = unfinished.findLast(({ state }) => state === "running") ?? unfinished.at(-1);
+  const isKnown = [...turns, ...unfinished].some(({ id }) => id === kept?.request.id);
+  if (kept && !isKnown) return new Run(kept.request, { isNew: !kept.isSent });
+  if (kept && !status) dropQuestion(kept.request);
+  return status ? new Run(requestOf(status), { isNew: false }) : null;
 }

@@ -7,7 +7,8 @@ import { button, icon, note } from "./icons.js";
 import { t, tight } from "./language.js";
 import { modelList } from "./models.js";
 import { prose } from "./prose.js";
-import { sourceCards } from "./sources.js";
+import { selectionName } from "./selection.js";
+import { closestPassages, sourceCards } from "./sources.js";
 import { readButton } from "./speaker.js";
 import { state } from "./state.js";
 import { noticeList, verdictList } from "./verdicts.js";
@@ -15,24 +16,30 @@ import { webOffer } from "./web-offer.js";
 import { WORDS } from "./words.js";
 
 const LONG_QUESTION = 140;
+const SILENCE_MS = 3000;
 
 export class TurnView {
   #followup = el("div");
   #steps = el("div.steps");
   #sources = el("div");
   #prose = el("div.prose");
+  #closest = el("div");
+  #silence = el("div.silence", { role: "status" });
+  #silenceTimer = null;
   #foot = el("div.foot");
   #unfold = button(".quiet.unfold", "chevron", t("earlierAnswer"), () => this.fold(false));
   #seen = [];
   #drawn = { sources: [], sentences: [], evidence: [] };
   running = true;
+  /** Stops waiting for the model, and has the question answered with quotes. */
+  quoteNow = null;
 
   /** `again(changes)` asks the same question once more. */
   constructor(request, signal, again) {
     Object.assign(this, { request, signal, again, question: request.question });
     const heading = el(request.question.length > LONG_QUESTION ? "h2.question.long" : "h2.question", tight(request.question));
     this.downloads = modelList(signal);
-    const parts = [heading, this.#followup, this.#steps, this.downloads, this.#sources, this.#prose, this.#foot];
+    const parts = [heading, this.#followup, this.#steps, this.downloads, this.#sources, this.#prose, this.#silence, this.#closest, this.#foot];
     this.element = el("article.turn", { tabindex: -1 }, this.#unfold, el("div.turn-body", parts));
   }
 
@@ -44,6 +51,11 @@ export class TurnView {
 
   take(event) {
     const drawn = this.#drawn;
+    // Quotes come all at once, and only the answer says whether their passages answer.
+    if (["sources", "text", "verdict", "layout"].includes(event.kind)) {
+      if (!this.#usesModel || (event.kind !== "sources" && !drawn.sources.length)) return;
+      this.#awaitModel(event.kind === "sources" ? "modelSilent" : "modelPaused");
+    }
     switch (event.kind) {
       case "step":
         return this.#step(event.step);
@@ -66,22 +78,38 @@ export class TurnView {
       case "failed":
         this.#end();
         fill(this.#steps);
-        return fill(this.#foot, event.message ? note("unsupported", event.message) : note("info", t("stopped")), this.#actions());
+        return fill(this.#foot, event.message ? note("unsupported", event.message) : note("info", t("stopped")), this.#actions(null, null, event.code));
     }
   }
 
-  show({ answer, display }) {
+  show({ answer, display, selection }) {
     this.#end();
     const drawn = Object.assign(this.#drawn, answer, { evidence: display.evidence });
     const correct = (subject) => this.again({ subject });
     fill(this.#followup, answer.followup && followupLine(answer.followup, display.subjects, correct));
     const searched = answer.sources.length || answer.abstained;
     const took = t("seconds", { n: Math.max(0.1, answer.timings.total) });
-    fill(this.#steps, searched && el("span", icon(answer.scope), `${t(`searched_${answer.scope}`)} · ${took}`));
+    const limit = selection && el("span.limit", icon(selection.folder ? "folder" : "filter"), selectionName(selection, { inFull: true }));
+    fill(this.#steps, searched && [el("span", icon(answer.scope), `${t(`searched_${answer.scope}`)} · ${took}`), limit]);
+    fill(this.#closest, closestPassages(drawn));
     refill(this.#sources, sourceCards(drawn));
     this.#prose.lang = answer.lang;
     refill(this.#prose, prose(display.nodes, drawn));
-    fill(this.#foot, noticeList(answer), verdictList(display, drawn), webOffer(answer, this.again), this.#actions(answer, display));
+    fill(this.#foot, noticeList(display, answer.lang), verdictList(display, drawn), webOffer(answer, this.again), this.#actions(answer, display));
+  }
+
+  get #usesModel() {
+    return state.status.chat_model && !this.request.quotes;
+  }
+
+  /** If nothing more comes, say what is awaited, and offer to do without it. */
+  #awaitModel(key) {
+    clearTimeout(this.#silenceTimer);
+    if (this.#silence.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+    fill(this.#silence);
+    if (!key) return;
+    const offer = () => fill(this.#silence, el("span", t(key)), button("", null, t("quoteNow"), () => this.quoteNow()));
+    this.#silenceTimer = setTimeout(offer, SILENCE_MS);
   }
 
   #step(step) {
@@ -89,7 +117,7 @@ export class TurnView {
       Object.assign(this.#drawn, { sentences: [], evidence: [] });
       fill(this.#prose);
     }
-    const key = step === "write" && !state.status.chat_model ? "step_quote" : `step_${step}`;
+    const key = step === "write" && !this.#usesModel ? "step_quote" : `step_${step}`;
     if (!(key in WORDS)) return;
     this.#seen = [...this.#seen.filter((one) => one !== key), key];
     const item = (one) => el(one === key ? "span.current" : "span", icon(one === key ? "spinner" : "check"), t(one));
@@ -100,17 +128,21 @@ export class TurnView {
   #end() {
     this.running = false;
     this.downloads.remove();
+    this.#awaitModel(null);
   }
 
-  #actions(answer, display) {
+  #actions(answer, display, failure) {
     const lost = answer?.abstained;
+    const isGone = ["selection_gone", "folder_gone"].includes(failure);
+    const hasDocuments = state.documentCount > 0;
     return el(
       "div.actions",
-      lost && this.request.within && button("", "library", t("widenLibrary"), () => this.again({ within: null })),
+      (lost || isGone) && this.request.selection && button("", "library", t("widenLibrary"), () => this.again({ selection: null })),
+      lost && hasDocuments && answer.scope === "web" && button("", "both", t("widenDocuments"), () => this.again({ scope: "both" })),
       lost && el("a.button", { href: "#/library" }, icon("add"), t("addDocuments")),
       display && !lost && copyButton(display),
       display && readButton(display, this.signal),
-      button(answer ? ".quiet.retry" : ".retry", "retry", t("retry"), () => this.again({})),
+      button(answer ? ".quiet.retry" : ".retry", "retry", t("retry"), () => this.again(isGone ? { selection: state.selection } : {})),
     );
   }
 }

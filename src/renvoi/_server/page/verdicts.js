@@ -9,7 +9,7 @@ import { verdictWords } from "./verdict-words.js";
 const WORST_FIRST = ["contradicted", "unsupported", "partial", "supported", "unchecked"];
 const REPAIRS = new Set(["citation_added", "citation_repaired", "citation_dropped"]);
 
-export function noticeList({ notices, lang }) {
+export function noticeList({ notices }, lang) {
   return notices.filter(({ code }) => !REPAIRS.has(code) && code !== "private_subject").map(({ message }) => note("partial", el("span", { lang }, message)));
 }
 
@@ -25,7 +25,7 @@ export function verdictList({ summary, nodes }, drawn, { open = false } = {}) {
     "details.verdicts",
     { open, lang },
     el(`summary.${worst}`, icon(worst), el("span", line), icon("chevron")),
-    el("ol", sentences.map((_, index) => row(drawn, index, plain(index)))),
+    el("ol", sentences.map((_, index) => !drawn.evidence[index].remark && row(drawn, index, plain(index)))),
     repairs.map(({ message }) => el("p.repair", icon("edit"), message)),
     el("p.caveat", t("caveat", {}, lang)),
   );

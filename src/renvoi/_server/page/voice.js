@@ -10,6 +10,8 @@ import { hush, isSpeaking, readTurnsIf } from "./speaker.js";
 import { changed, loadStatus, state, watch } from "./state.js";
 
 const QUIET_KEYS = ["Shift", "Control", "Alt", "Meta", "Tab"];
+// The silence that ends a question. Someone who looks for a word is silent for a second or so.
+const PAUSES_S = { dictate: 2.5, handsFree: 1.8 };
 
 const voice = { mode: null, open: false, hearing: false, transcribing: 0, heard: "", problem: "", needsModel: false, dictated: false };
 let microphone = null;
@@ -40,6 +42,10 @@ export function voiceControls(signal, composer) {
   });
   watch(["voice", "status"], signal, () => refill(details, detail()));
   return { buttons: el("div.voice-buttons", controls), line: el("div.voice", el("div.activity", activity, silence), details) };
+}
+
+export function forgetDictation() {
+  voice.dictated = false;
 }
 
 function detail() {
@@ -80,6 +86,7 @@ async function toggle(mode) {
 }
 
 const listeners = (mode) => ({
+  pause: PAUSES_S[mode],
   isEchoing: isSpeaking,
   starts() {
     hush();
@@ -107,7 +114,7 @@ function hear(wav, mode) {
   set({ hearing: false, transcribing: voice.transcribing + 1 });
   transcripts = transcripts
     .then(async () => {
-      const text = await transcribe(wav);
+      const text = await transcribe(wav, box.thread());
       if (box.signal.aborted) return;
       if (!text) throw new Error(t("nothingHeard"));
       const asks = mode === "handsFree" && voice.mode === mode;

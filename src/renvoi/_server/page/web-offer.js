@@ -14,9 +14,12 @@ export function webOffer(answer, again) {
     const scope = answer.scope === "web" ? "web" : "both";
     return offer("sendQuery", t("queryGoesTo", { query, recipients }), () => again({ scope, approved_query: query }));
   }
+  if (answer.notices.some(({ code }) => code === "old_source")) {
+    return offer("recentPages", t("questionGoesTo", { recipients }), () => again({ scope: answer.scope, recency: "year" }));
+  }
   if (!answer.abstained || answer.scope !== "documents") return null;
   const hint = t("questionGoesTo", { recipients });
-  if (state.documents.length) return offer("widenWeb", hint, () => again({ scope: "both" }));
+  if (state.documentCount) return offer("widenWeb", hint, () => again({ scope: "both" }));
   return offer("searchWeb", hint, () => {
     chooseScope("web");
     again({ scope: "web" });
