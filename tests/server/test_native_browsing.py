@@ -116,6 +116,12 @@ def test_what_replaces_what_is_corrected_and_erased_with_a_document(api, engine)
     assert revisions.all() == {}
 
 
+def test_links_are_found_when_too_many_papers_share_a_kind(api, monkeypatch):
+    monkeypatch.setattr("renvoi._server.revision_index.MAX_SHARING", 2)
+    lease, amendment = id_of(api, "floc'h"), id_of(api, "avenant")
+    assert links(api, lease) == links(api, amendment) == {(lease, amendment): "amends"}
+
+
 def test_a_folder_is_a_scope_that_follows_its_files(api, engine):
     api.upload("tarifs.md", prices(2020, 3), folder="Anciens/../2020")
     folder = folder_id(api, "Anciens")

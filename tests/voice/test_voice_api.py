@@ -193,3 +193,12 @@ def test_without_the_extra_voice_says_how_to_get_it(served, monkeypatch):
         ".[voice]"
         in httpx2.get(f"{served.url}/api/status", headers=SIGNED).json()["voice"]["cannot_hear"]
     )
+
+
+@system
+def test_a_name_that_the_thread_holds_is_spelt_as_it_is_there(served):
+    thread = served.engine.ask("Merci Cordouan").thread
+    spoken = said("Combien mesure le phare de Cordouan ?")
+    assert "Cordouan" not in transcribe(served, spoken, language="fr").text
+    named = transcribe(served, spoken, language="fr", extra_body={"thread": thread})
+    assert "Cordouan" in named.text

@@ -10,22 +10,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
 
 from renvoi._core.card import Card
 from renvoi._core.types import Document
 from renvoi._engine.workspace import Workspace
-from renvoi._papers.relations import Revision, look_alike_groups, revision_of
+from renvoi._papers.relations import look_alike_groups
 from renvoi._text.dates import find_dates, spell_date
 from renvoi._text.language import LANGUAGES
 from renvoi._text.spelling import fold
 
 from .folders import Folders, name_of
+from .revision_index import RevisionIndex
 
 MIN_GROUP = 3
 _MAX_CATALOGUES = 8
-# Beside those that say so, only papers of these kinds can be another's later edition.
-_KINDS_WITH_EDITIONS = ("prices", "rules")
 
 
 @dataclass(eq=False)
@@ -51,14 +49,6 @@ class Paper:
         return fold(" ".join(names))
 
 
-class Link(NamedTuple):
-    """Two documents, by id, of which the later replaces or amends the earlier."""
-
-    earlier: str
-    later: str
-    revision: Revision
-
-
 class Catalogue:
     """The documents of one owner, as they were when it was built."""
 
@@ -68,7 +58,6 @@ class Catalogue:
         self.papers = {paper.document.id: paper for paper in in_order}
         self.folders = Folders(documents)
         self._groups: dict[str | None, list[list[Paper]]] = {}
-        self._links: dict[str, list[Link]] = {}
 
     def under(self, folder: str | None) -> list[Paper]:
         """Return the papers of a folder and of its subfolders, or all of them."""
@@ -98,19 +87,10 @@ class Catalogue:
             self._groups[folder] = groups + [[paper] for paper in own if paper not in grouped]
         return self._groups[folder]
 
-    def links(self, document: str) -> list[Link]:
-        """Return what the cards say that a document revises, and is revised by."""
-        if document not in self._links:
-            paper = self.papers[document]
-            pairs = [(paper, later) for later in self._revising]
-            if _may_revise(paper):
-                pairs += [(earlier, paper) for earlier in self.papers.values()]
-            self._links[document] = [link for pair in pairs if (link := _link(*pair))]
-        return self._links[document]
-
     @cached_property
-    def _revising(self) -> list[Paper]:
-        return [paper for paper in self.papers.values() if _may_revise(paper)]
+    def revisions(self) -> RevisionIndex:
+        """What the cards say of which document revises which."""
+        return RevisionIndex({id: paper.card for id, paper in self.papers.items() if paper.card})
 
     def _look_alikes(self, papers: list[Paper]) -> list[list[Paper]]:
         # Comparing only the papers of one issuer keeps this far from quadratic.
@@ -153,20 +133,6 @@ class Catalogues:
             if len(self._by_owner) > _MAX_CATALOGUES:
                 del self._by_owner[next(iter(self._by_owner))]
         return catalogue
-
-
-def _may_revise(paper: Paper) -> bool:
-    return bool(paper.card and (paper.card.revises or paper.card.kind in _KINDS_WITH_EDITIONS))
-
-
-def _link(earlier: Paper, later: Paper) -> Link | None:
-    """A paper that only may amend another is not shown: most letters would be."""
-    if earlier is later or not (earlier.card and later.card):
-        return None
-    revision = revision_of(earlier.card, later.card)
-    if revision is None or revision == "may_amend":
-        return None
-    return Link(earlier.document.id, later.document.id, revision)
 
 
 def _spellings(day: date) -> list[str]:

@@ -1,5 +1,6 @@
 """What is kept of a turn beside its answer: the id that its client chose, and its documents."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 from renvoi._core.errors import StoreError
@@ -42,13 +43,9 @@ class TurnNotes:
                 records.delete(self._claims_kind, note.id)
             raise
         if answer.thread and note != TurnNote():
-            # Another turn may have been appended since, and no two have the same timings.
-            timings = [turn.timings for turn in threads.turns(self._owner, answer.thread)]
-            position = len(timings) - 1 - timings[::-1].index(answer.timings)
-            records.put(self._notes_kind(answer.thread), str(position), asdict(note))
-            if note.id:
-                record = {"thread": answer.thread, "position": position}
-                records.put(self._places_kind, note.id, record, _ID_LIFETIME_S)
+            # The turn is stored, whatever becomes of its note.
+            with suppress(StoreError):
+                self._put(answer.thread, answer, note)
         return answer
 
     def place_of(self, turn_id: str) -> tuple[str, int] | None:
@@ -68,6 +65,15 @@ class TurnNotes:
                 self._store.records.delete(self._places_kind, note.id)
                 self._store.records.delete(self._claims_kind, note.id)
             self._store.records.delete(self._notes_kind(thread), str(position))
+
+    def _put(self, thread: str, answer: Answer, note: TurnNote) -> None:
+        # Another turn may have been appended since, and no two have the same timings.
+        timings = [turn.timings for turn in self._store.threads.turns(self._owner, thread)]
+        position = len(timings) - 1 - timings[::-1].index(answer.timings)
+        self._store.records.put(self._notes_kind(thread), str(position), asdict(note))
+        if note.id:
+            place = {"thread": thread, "position": position}
+            self._store.records.put(self._places_kind, note.id, place, _ID_LIFETIME_S)
 
     def _notes_kind(self, thread: str) -> str:
         return f"turn notes:{self._owner}:{thread}"

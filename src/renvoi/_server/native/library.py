@@ -154,8 +154,8 @@ def list_revisions(
     wanted = [document for document in dict.fromkeys(id) if document in catalogue.papers]
     revisions: dict[tuple[str, str], Literal["replaces", "amends", "none"]] = {}
     for document in wanted:
-        for earlier, later, revision in catalogue.links(document)[:_MAX_LINKS]:
-            revisions[earlier, later] = "replaces" if revision == "replaces" else "amends"
+        for earlier, later, revision in catalogue.revisions.links(document)[:_MAX_LINKS]:
+            revisions[earlier, later] = revision
     declared = workspace_of(request).revisions.all()
     for pair, replaces in declared.items():
         if not set(pair).isdisjoint(wanted) and all(side in catalogue.papers for side in pair):
@@ -181,8 +181,7 @@ def declare_revision(request: Request, earlier: str, later: str, body: Correctio
     if earlier == later:
         raise LibraryError("replaces_itself")
     workspace.revisions.declare(earlier, later, body.replaces)
-    catalogue = _catalogue(request)
-    links = catalogue.links(earlier) if body.replaces and earlier in catalogue.papers else []
+    links = _catalogue(request).revisions.links(earlier) if body.replaces else []
     # The cards had it the other way round, and both cannot hold.
     if any(link.earlier == later for link in links):
         workspace.revisions.declare(later, earlier, replaces=False)

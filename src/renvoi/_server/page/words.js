@@ -213,7 +213,7 @@ export const WORDS = {
     "Les documents où Renvoi cherche ses réponses. Les autres utilisateurs ne voient pas ceux que vous déposez.",
     "The documents in which Renvoi looks for its answers. Other users do not see those that you upload.",
   ],
-  filterDocuments: ["Filtrer par nom, dossier ou date", "Filter by name, folder or date"],
+  filterDocuments: ["Filtrer par nom ou date", "Filter by name or date"],
   lookAlikes: ["{n} documents semblables", "{n} look-alikes"],
   tickedElsewhere: ["{n} autre{s} document{s} coché{s}", "{n} more ticked document{s}"],
   nothingTicked: ["Aucun document n’était coché.", "No document was ticked."],
