@@ -59,8 +59,13 @@ class Recogniser:
             features = log_mel(window, self._whisper.n_mels)[None]
             encoded = self._whisper.encode(ctranslate2.StorageView.from_array(features))
             spoken = lang or self._language(encoded, usual)
-            segment = self._segment(encoded, spoken, start, end, names)
+            segment = self._segment(encoded, spoken, start, end, ())
             if not _is_invented(segment):
+                if names:
+                    prompted = self._segment(encoded, spoken, start, end, names)
+                    # Names sway the other words too, so they count only where one is gained.
+                    if not _is_invented(prompted) and _gains_a_name(prompted, segment, names):
+                        segment = prompted
                 segments.append(segment)
                 lang = spoken
         return segments, lang or usual
@@ -110,6 +115,11 @@ class Recogniser:
             no_speech_prob=result.no_speech_prob,
             compression_ratio=compression,
         )
+
+
+def _gains_a_name(prompted: Segment, plain: Segment, names: Sequence[str]) -> bool:
+    with_names, without = fold(prompted.text), fold(plain.text)
+    return any(name in with_names and name not in without for name in map(fold, names))
 
 
 def _is_invented(segment: Segment) -> bool:

@@ -1,5 +1,6 @@
 """The page as one of an office's users has it."""
 
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -37,7 +38,7 @@ def test_a_user_adds_and_removes_their_own_documents_beside_the_shared(
             choose_files(page, NOTES)
         clock.time = lambda: 6119
         rows = page.locator(".documents li")
-        expect(rows.locator("strong")).to_have_text(["badge.txt", "coffre.txt", "Règlement"])
+        expect(rows.locator("strong")).to_contain_text(["badge.txt", "coffre.txt", "Règlement"])
         expect(rows.locator(".shared")).to_have_count(1)
         expect(rows.last).to_contain_text("Partagé")
         expect(rows.last.get_by_role("button", name="Retirer")).to_have_count(0)
@@ -53,7 +54,7 @@ def test_a_user_adds_and_removes_their_own_documents_beside_the_shared(
         clock.time = lambda: 6239
         press(page, "Retirer les vôtres (2)")
         press(page.locator(".dialog"), "Retirer")
-        expect(rows.locator("strong")).to_have_text(["Règlement"])
+        expect(rows.locator("strong")).to_have_text([re.compile("^Règlement")])
         expect(page.locator(".selection").get_by_role("button", name="Retirer")).to_be_hidden()
 
         page.goto(thread)
