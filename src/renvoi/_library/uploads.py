@@ -12,6 +12,8 @@ from renvoi._store import SHARED, Store
 from renvoi._store.notices_shown import NoticesShown
 from renvoi._store.passages import UPLOADS
 from renvoi._store.responses import ResponseStore
+from renvoi._store.revisions import Revisions
+from renvoi._store.turn_notes import TurnNotes
 from renvoi._store.users import user_of
 from renvoi._text.language import Bilingual, Lang
 
@@ -60,7 +62,7 @@ class Uploads:
     def upload(self, name: str, data: bytes, lang: Lang, progress: Progress) -> AddReport:
         """Index a file and keep it. Its vectors are left to do."""
         addition = Indexer(self._store, self._owner, lang, progress)
-        addition.add_upload(name, upload_url(name), data)
+        addition.add_upload(name.rpartition("/")[2], upload_url(name), data)
         return addition.report
 
     def uploaded_digest(self, name: str) -> str | None:
@@ -137,10 +139,12 @@ class Uploads:
     def erase(self) -> None:
         """Records go first: it is removing a thread or a document that purges the files."""
         responses = ResponseStore(self._store, self._owner)
-        for kind in responses.kind, NoticesShown(self._store, self._owner).kind:
+        revisions = Revisions(self._store, self._owner)
+        for kind in responses.kind, revisions.kind, NoticesShown(self._store, self._owner).kind:
             for key in self._store.records.all(kind):
                 self._store.records.delete(kind, key)
         for thread in self._store.threads.all(self._owner):
+            TurnNotes(self._store, self._owner).erase(thread.id)
             self._store.threads.delete(self._owner, thread.id)
         self.remove([document for document in self._everything() if not document.shared])
 

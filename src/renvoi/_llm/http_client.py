@@ -86,7 +86,7 @@ class ModelHttpClient:
                     raise fault_of(reply.status_code, said, config.key, config.url, wait)
                 yield reply
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
-            cause = str(error) or type(error).__name__
+            cause = Bilingual("connexion impossible", str(error) or type(error).__name__)
             raise ChatError("model_unreachable", url=config.url, cause=cause) from None
         except httpx2.InvalidURL:
             raise ChatError("model_wrong_url", url=config.url) from None
