@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
@@ -62,6 +62,24 @@ class Screen:
             self._out.print(_render_markdown(text), width=min(self._out.width, _MAX_WIDTH))
         else:
             self.line(text)
+
+    def table(self, columns: list[str], rows: list[list[str]], numeric: list[bool]) -> None:
+        """Print rows under their columns: aligned in a terminal, and with tabs in a pipe."""
+        if not self.is_terminal:
+            for row in (columns, *rows):
+                self.line("    " + "\t".join(map(one_line, row)))
+            return
+        # Imported late, for the cold start.
+        from rich.box import SIMPLE_HEAD
+        from rich.table import Table
+
+        table = Table(box=SIMPLE_HEAD, show_edge=False)
+        for name, is_number in zip(columns, numeric, strict=True):
+            justify: Literal["left", "right"] = "right" if is_number else "left"
+            table.add_column(Text(one_line(name)), justify=justify, overflow="fold")
+        for row in rows:
+            table.add_row(*(Text(one_line(cell)) for cell in row))
+        self._out.print(table)
 
     @contextmanager
     def redrawn(self) -> Iterator[Callable[[str, str], None]]:

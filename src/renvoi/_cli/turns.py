@@ -5,7 +5,7 @@ from contextlib import closing
 
 from renvoi._core.concurrency import Stream
 from renvoi._core.events import EARLY_NOTICES, Event
-from renvoi._core.types import Answer, FollowUp, Notice
+from renvoi._core.types import Answer, Computation, FollowUp, Notice
 from renvoi._render.labels import (
     describe_followup,
     is_quoted,
@@ -20,6 +20,8 @@ from .screen import Screen
 
 _QUOTED = Bilingual("Citations exactes {origin} :", "Exact quotes from {origin}:")
 _CHECKED = Bilingual("Passages {origin} :", "Passages from {origin}:")
+_COMPUTED = Bilingual("Calculé à partir {origin} :", "Computed from {origin}:")
+_MORE_ROWS = Bilingual("    … et {count} de plus.", "    … and {count} more.")
 _ORIGINS = {
     "documents": Bilingual("de vos documents", "your documents"),
     "web": Bilingual("du web", "the web"),
@@ -32,6 +34,7 @@ _STEPS = {
 _PASSAGE = Bilingual("    « {quote} »", '    "{quote}"')
 _WITHDRAWN = Bilingual("(Ce qui précède est retiré.)", "(The above is withdrawn.)")
 _MAX_PASSAGE_LENGTH = 400
+_MAX_ROWS = 20
 
 
 def show_turn(events: Stream, screen: Screen, question: str | None) -> Answer:
@@ -123,16 +126,28 @@ def _show_opening(
         screen.line()
 
 
+def _show_rows(computation: Computation, screen: Screen, lang: Lang) -> None:
+    """Show the first of the rows that a result was computed from."""
+    if rows := computation.rows[:_MAX_ROWS]:
+        screen.line()
+        screen.table(computation.columns, rows, computation.numeric)
+    if computation.count > len(rows):
+        screen.line(_MORE_ROWS(lang, count=computation.count - len(rows)), "dim")
+
+
 def _show_closing(answer: Answer, screen: Screen, notices: list[Notice]) -> None:
     """Show the sources, the passages that sentences were checked against, and the notices."""
     lang, quoted = answer.lang, is_quoted(answer)
+    computation = answer.sentences[0].computation if answer.sentences else None
+    if computation:
+        _show_rows(computation, screen, lang)
     if cited := [source for source in answer.sources if source.cited]:
         screen.line()
-        title = _QUOTED if quoted else _CHECKED
+        title = _COMPUTED if computation else _QUOTED if quoted else _CHECKED
         screen.line(title(lang, origin=_ORIGINS[answer.scope](lang)), "dim")
     citations = (
         []
-        if quoted
+        if quoted or computation
         else [citation for sentence in answer.sentences for citation in sentence.citations]
     )
     for source in cited:
@@ -142,7 +157,7 @@ def _show_closing(answer: Answer, screen: Screen, notices: list[Notice]) -> None
         )
         for quote in (q for q in quotes if not any(q != other and q in other for other in quotes)):
             screen.line(_PASSAGE(lang, quote=shorten(one_line(quote), _MAX_PASSAGE_LENGTH)), "dim")
-    if answer.sources and not quoted and not answer.abstained:
+    if answer.sources and not (quoted or computation or answer.abstained):
         screen.line()
         screen.line(tally(answer))
     for notice in notices:

@@ -49,8 +49,42 @@ class Citation:
 
 
 @dataclass(frozen=True)
+class ComputedGroup:
+    """The result for one category or period, over `count` rows. `text` is `value` with its unit."""
+
+    label: str
+    value: str
+    text: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Computation:
+    """How a figure was computed from `count` rows of a table, or from as many papers.
+
+    `plan` says it in words. `result` is a decimal number with a point, or an ISO date for `first`
+    and `last`. `rows` has the cells of the first 2,000 of those rows, under `columns`, of which
+    `numeric` tells the columns of numbers. The `groups` of a series follow one another in time.
+    """
+
+    operation: str
+    plan: str
+    count: int
+    result: str
+    unit: str
+    columns: list[str]
+    numeric: list[bool]
+    rows: list[list[str]]
+    groups: list[ComputedGroup]
+    is_series: bool
+
+
+@dataclass(frozen=True)
 class Sentence:
-    """A span of an answer, markers included: `answer.text[start:end] == text`."""
+    """A span of an answer, markers included: `answer.text[start:end] == text`.
+
+    `computation` is only set on a sentence that states or claims a computed result.
+    """
 
     text: str
     start: int
@@ -58,6 +92,7 @@ class Sentence:
     verdict: Verdict
     reason: str
     citations: list[Citation]
+    computation: Computation | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

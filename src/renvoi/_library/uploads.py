@@ -15,6 +15,7 @@ from renvoi._store.responses import ResponseStore
 from renvoi._store.users import user_of
 from renvoi._text.language import Bilingual, Lang
 
+from .derived import forget_derived
 from .indexer import Indexer, Progress
 from .places import Location, documents_named, is_under, path_of, to_path
 from .versions import Standing, standing_of
@@ -132,6 +133,7 @@ class Uploads:
         digests = {stamp.entry.digest for stamp in stamps}
         earlier = [stamp.id for stamp in retired if stamp.entry.digest in digests]
         table.delete(self._owner, list(dict.fromkeys(ids + earlier)))
+        forget_derived(self._store)
         return own
 
     def erase(self) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from .passages import NO_VECTOR
+
 
 def unit_rows(vectors: Sequence[bytes]) -> NDArray[np.float32]:
     """Return the vectors as rows of length 1."""
@@ -14,7 +16,17 @@ def unit_rows(vectors: Sequence[bytes]) -> NDArray[np.float32]:
 
 
 def cosines(vector: bytes, others: Sequence[bytes]) -> NDArray[np.float32]:
-    """Return the cosine of a vector with each of the others."""
+    """Return the cosine of a vector with each of the others.
+
+    Those that are `NO_VECTOR` get the mean of the rest, so that their words alone place them.
+    """
+    if NO_VECTOR in others:
+        is_real = np.array([other != NO_VECTOR for other in others])
+        filled = np.zeros(len(others), np.float32)
+        if is_real.any():
+            filled[is_real] = cosines(vector, [other for other in others if other != NO_VECTOR])
+            filled[~is_real] = filled[is_real].mean()
+        return filled
     # BLAS would wake a pool of threads for this, which then spin beside the models' own.
     scores: NDArray[np.float32] = np.einsum("ij,j->i", unit_rows(others), unit_rows([vector])[0])
     return scores

@@ -17,6 +17,9 @@ from renvoi._text.terms import stem, terms
 from .interface import Entry, Phrase, Stamp
 
 UPLOADS = "upload:///"
+# Stands for the vector of a passage that is only ever found by its words.
+NO_VECTOR = b"\0"
+MAX_EMBEDDED_ROW_PASSAGES = 250
 
 
 def _joined_terms(lang: Lang, text: str) -> str:
@@ -74,13 +77,26 @@ def vectors_for(
 ) -> list[bytes | None]:
     """The vector that each excerpt brings, or had in the document's last version."""
     label = entry.card.label if entry.card else entry.title
-    known = {(old.section, old.text): old.vector for old in before if old.label == label}
-    return [
+    known = {
+        (old.section, old.text): old.vector
+        for old in before
+        if old.label == label and old.vector != NO_VECTOR
+    }
+    vectors = [
         excerpt.vector
         if isinstance(excerpt, Passage)
         else known.get((excerpt.section, excerpt.text))
         for excerpt in excerpts
     ]
+    for position in _in_large_tables(excerpts):
+        vectors[position] = vectors[position] or NO_VECTOR
+    return vectors
+
+
+def _in_large_tables(excerpts: Sequence[Excerpt]) -> list[int]:
+    """The positions of the excerpts of rows that come after a document's first few hundred."""
+    rows = [n for n, excerpt in enumerate(excerpts) if all(part.table for part in excerpt.parts)]
+    return rows[MAX_EMBEDDED_ROW_PASSAGES:]
 
 
 def is_same(stored: Passage, embedded: Passage) -> bool:

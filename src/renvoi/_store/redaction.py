@@ -68,10 +68,15 @@ def _redact_source(source: Source, turn: Answer, heirs: Mapping[str, str | None]
 
 
 def _redact_sentences(turn: Answer, gone: set[int]) -> Answer:
-    """Keep the sentences that rest on other sources alone: a model may not cite what it used."""
+    """Keep the sentences that rest on other sources alone: a model may not cite what it used.
+
+    A computed result is always erased, with its rows.
+    """
 
     def is_safe(sentence: Sentence) -> bool:
         cited = {citation.source for citation in sentence.citations}
+        if sentence.computation:
+            return False
         return bool(cited) and cited.isdisjoint(gone) and sentence.verdict == "supported"
 
     notice = Notice("source_removed", _NOTICE(turn.lang))

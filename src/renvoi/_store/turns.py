@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from renvoi._core.errors import UsageError
-from renvoi._core.types import Answer, Citation, FollowUp, Notice, Sentence, Source
+from renvoi._core.types import Answer, Citation, Computation, ComputedGroup, FollowUp, Notice, Sentence, Source
 from renvoi._text.language import Bilingual
 from renvoi._text.spelling import clean, fold, one_line, shorten
 
@@ -59,6 +59,9 @@ def answer_of(stored: str) -> Answer:
     fields = json.loads(stored)
     for sentence in fields["sentences"]:
         sentence["citations"] = [Citation(**citation) for citation in sentence["citations"]]
+        if computation := sentence.get("computation"):
+            computation["groups"] = [ComputedGroup(**group) for group in computation["groups"]]
+            sentence["computation"] = Computation(**computation)
     fields["sentences"] = [Sentence(**sentence) for sentence in fields["sentences"]]
     fields["sources"] = [_source_of(source) for source in fields["sources"]]
     fields["notices"] = [Notice(**notice) for notice in fields["notices"]]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from renvoi._core.passage import Passage
 from renvoi._store.interface import SHARED, Phrase, Within
-from renvoi._store.passages import is_same
+from renvoi._store.passages import NO_VECTOR, is_same
 
 from .database import Database
 from .index import COLUMNS, IN_SCOPE, VISIBLE, by_id, passage_in, scope
@@ -110,7 +110,7 @@ def resketch(db: sqlite3.Connection, blocks: Iterable[int]) -> None:
             """SELECT passage, CASE state WHEN 'library' THEN owner ELSE '' END, document, vector
             FROM vectors
             CROSS JOIN passages p ON p.id = passage CROSS JOIN documents d ON d.id = document
-            WHERE passage >= ? AND passage < ?""",
-            (block * BLOCK, (block + 1) * BLOCK),
+            WHERE passage >= ? AND passage < ? AND vector != ?""",
+            (block * BLOCK, (block + 1) * BLOCK, NO_VECTOR),
         ).fetchall():
             db.execute("INSERT INTO sketches VALUES (NULL, ?, ?, ?, ?)", (block, *sketch(rows)))
