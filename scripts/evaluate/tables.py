@@ -66,7 +66,7 @@ def ask_all(tables: list[Row], folder: Path) -> Iterator[Outcome]:
     with Engine(folder / "home", web=False) as engine:
         engine.add(files)
         ids = {Path(document.url).stem: document.id for document in engine.documents()}
-        library = engine._workspace.library(None)  # noqa: SLF001
+        library = engine._workspace.library(None)
         for number, table in enumerate(tables):
             catalogue = Catalogue(library.store, library.owner, [ids.get(str(number), "")])
             for question in table["questions"]:

@@ -1,11 +1,8 @@
-"""Questions as people type them, on ledgers of several shapes. True values come from plain Python."""
+"""Questions as people type them, on ledgers of several shapes. Plain Python gives the truth."""
 
 from decimal import Decimal
 
 import pytest
-
-from renvoi import Engine
-
 from ledger_samples import (
     BANK,
     CLUB,
@@ -17,6 +14,8 @@ from ledger_samples import (
     value_of,
     write_samples,
 )
+
+from renvoi import Engine
 
 OUT, IN = BANK.where(way="out"), BANK.where(way="in")
 FOOD, FUEL = OUT.where(category="Alimentation"), OUT.where(category="Carburant")
@@ -102,6 +101,16 @@ QUESTIONS = {
         ("Combien coûte l'abonnement Fibranet ?", None),
         ("Quel est le plafond maximum de retrait ?", None),
         ("Combien de temps dure la garantie ?", None),
+        ("Quel est le coût total du crédit ?", None),
+        ("ça coûte combien en moyenne", None),
+        ("Combien de virements ai-je reçus ?", len(IN)),
+        ("Total des restaurants le week-end", "unknown_words"),
+        (
+            "Compare les restaurants de mai et de juin",
+            abs(MEALS.where(5).sum() - MEALS.where(6).sum()),
+        ),
+        ("What did I spend on fuel last quarter?", FUEL.where([10, 11, 12]).sum()),
+        ("Liste des retraits d'août", len(OUT.where(8, category="Retraits"))),
     ],
     "statement": [
         ("How much did I spend in March?", PAID.where(3).sum()),
@@ -188,6 +197,8 @@ QUESTIONS = {
         ("Quel est le chiffre d'affaires de mars ?", SALES.where(3).sum()),
         ("How much did we spend in March?", None),
         ("How much is a mug?", None),
+        ("How many orders did each customer place?", SALES.by("customer", None)),
+        ("top 2 customers by revenue", SALES.top("customer")),
     ],
     "home": [
         ("Total des dépenses", HOME.sum()),
@@ -226,6 +237,7 @@ FOLLOW_UPS = [
     (["Combien ai-je dépensé en carburant ?", "et en coiffeur ?"], "unknown_words"),
     (["Combien ai-je dépensé en carburant ?", "Et quand expire mon passeport ?"], None),
     (["Combien ai-je dépensé en carburant ?", "Merci !"], None),
+    (["Combien ai-je dépensé en carburant ?", "et sa forme, elle a un sens ?"], None),
     (["Quel est le loyer ?", "Et en avril ?"], None),
 ]
 

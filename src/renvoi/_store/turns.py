@@ -7,7 +7,16 @@ from datetime import UTC, datetime
 from typing import Any
 
 from renvoi._core.errors import UsageError
-from renvoi._core.types import Answer, Citation, Computation, ComputedGroup, FollowUp, Notice, Sentence, Source
+from renvoi._core.types import (
+    Answer,
+    Citation,
+    Computation,
+    ComputedGroup,
+    FollowUp,
+    Notice,
+    Sentence,
+    Source,
+)
 from renvoi._text.language import Bilingual
 from renvoi._text.spelling import clean, fold, one_line, shorten
 

@@ -79,7 +79,7 @@ class Catalogue:
         return len(self._stamps()) == 1
 
     def texts_mention(self, words: Sequence[str], kinds: Sequence[str] = ()) -> bool:
-        """Whether a passage outside spreadsheets has all these words; in a paper of some `kinds`."""
+        """Whether a passage outside spreadsheets, or of some `kinds`, has all these words."""
         ids = [
             stamp.id
             for stamp in self._stamps()

@@ -9,6 +9,7 @@ from renvoi._text.language import Lang
 from renvoi._text.markers import find_markers
 from renvoi._text.values import parse_value
 
+from . import cues
 from .catalogue import Catalogue
 from .compute import compute
 from .figures import rounded
@@ -16,7 +17,6 @@ from .run import Result
 from .when import find_days
 from .wording import MAX_QUESTION_LENGTH, normalise
 from .working import decimals_in
-from . import cues
 
 _FIGURE = re.compile(
     r"(?<![\w/.,-])(?P<before>[€£$] ?)?(?P<digits>\d+(?:[ ,.]\d{3})*(?:[.,]\d+)?)(?![\w/-])"
@@ -67,9 +67,9 @@ def recompute(sentence: str, lang: Lang, catalogue: Catalogue, today: date) -> R
     # « A payé 40 € de courses en mars » may be about one purchase, which a passage can show.
     names_operation = plan.operation != "sum" or bool(cues.TOTAL.search(text))
     measure = plan.measure
-    if not is_right and not names_operation and measure:
-        if any(measure.values[row] == value * measure.divisor for row in result.rows):
-            return None
+    is_one_row = measure and any(measure.values[n] == value * measure.divisor for n in result.rows)
+    if is_one_row and not (is_right or names_operation):
+        return None
     # A difference has a direction, which only its words would tell.
     if is_right and plan.operation == "difference" and not re.search(r"difference|ecart", text):
         first, second = result.sides

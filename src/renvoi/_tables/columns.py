@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ CURRENCY_SIGNS = {"EUR": "€", "GBP": "£", "USD": "$", "CHF": "CHF", "CAD": "C
 # The unit of a column of durations, which is stored in minutes.
 DURATION = "h:min"
 
+_SERIAL_ZERO = date(1899, 12, 30)
 _MAX_DECIMALS = 6
 # With it, a million rows add up within SQLite's integers.
 _MAX_STORED = 9 * 10**12
@@ -27,10 +29,11 @@ _NOTHING = re.compile(r"[-–—/.]*(?: ?[€£$])?|[€£$] ?-")
 _DURATION = re.compile(r"(\d{1,4}) ?(?:h|:) ?([0-5]\d)?(?: ?min|:00)?|(\d{1,3}) ?min")
 _MINUTES = re.compile(r"\d ?[h:] ?\d\d")
 _EITHER_WAY = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
-_DECIMAL_SIGN = re.compile(r"([.,])\d{1,2}\D*$")
+_DECIMAL_SIGN = re.compile(r"(?:([.,])(?:\d{1,2}|\d{4,})|(?:\b0|\d{4})([.,])\d{3})\D*$")
 _CURRENCY = re.compile(r"[€£$]|\b(?:eur|euros?|gbp|usd|chf|cad)\b")
 _CALENDAR = keyset("date mois month annee year periode period jour day")
 _AMOUNTS = MONEY | keyset("total ttc ht tva vat cotisation loyer solde balance fee")
+_ALWAYS_AMOUNTS = keyset("montant amount debit credit")
 _CODES = keyset("no numero num ref reference id code licence matricule cp zip tel telephone")
 _OUT, _IN = SPENDING | keyset("sortie retrait withdrawal"), RECEIVING | keyset("entree deposit")
 _MIN_NEGATIVE_SHARE = 0.25
@@ -48,8 +51,13 @@ class Entry(NamedTuple):
 EMPTY = Entry("")
 
 
-def typed_column(name: str, entries: Sequence[Entry], year: int | None = None) -> Column:
-    """A column of dates, of numbers or of texts. `year` is for the dates that name none."""
+def typed_column(
+    name: str, entries: Sequence[Entry], year: int | None = None, decimal_sign: str = ""
+) -> Column:
+    """A column of dates, of numbers or of texts.
+
+    `year` is for the dates that name none, and `decimal_sign` is that of the rest of the table.
+    """
     written = [entry.text for entry in entries]
     counts = Counter(entries)
     filled = {entry: n for entry, n in counts.items() if not _NOTHING.fullmatch(entry.text)}
@@ -59,11 +67,12 @@ def typed_column(name: str, entries: Sequence[Entry], year: int | None = None) -
     if filled and sum(filled[entry] for entry, day in days.items() if day) >= enough:
         return Column(name, "date", [days.get(entry) for entry in entries], written)
 
-    numbers, divisor = _numbers(list(filled))
+    numbers, divisor = _numbers(list(filled), decimal_sign)
     is_money = bool(keys & _AMOUNTS or currency_in(name))
     # An amount is an amount even if most of its cells cannot be read.
-    enough = 1 if keys & keyset("montant amount debit credit") else enough
-    if not numbers or keys & _CODES or sum(filled[entry] for entry in numbers) < enough:
+    is_an_amount = bool(keys & _ALWAYS_AMOUNTS) and any(re.search(r"\d", e.text) for e in filled)
+    has_numbers = numbers and sum(filled[entry] for entry in numbers) >= enough
+    if keys & _CODES or not (has_numbers or is_an_amount):
         return Column(name, "text", _one_spelling(written), written)
 
     stored: dict[Entry, Stored] = {entry: entry.text for entry in filled}
@@ -77,6 +86,13 @@ def typed_column(name: str, entries: Sequence[Entry], year: int | None = None) -
     column.direction = direction_named(name)
     column.is_money = is_money or bool(column.direction or units & CURRENCY_SIGNS.keys())
     return column
+
+
+def decimal_sign_of(entries: Iterable[Entry]) -> str:
+    """The one sign that these cells use before decimals, if they show it."""
+    numbers = (entry.text for entry in entries if entry.type in ("number", "amount", "percent"))
+    signs = {found[1] or found[2] for found in map(_DECIMAL_SIGN.search, numbers) if found}
+    return signs.pop() if len(signs) == 1 else ""
 
 
 def currency_in(text: str) -> str:
@@ -139,6 +155,9 @@ def _day(entry: Entry, year: int | None, *, is_named: bool) -> str | None:
     """A cell's date. Under a name such as « Mois », a month or a year stands for its first day."""
     if entry.type == "date":
         return entry.value
+    # A sheet whose dates have lost their format shows the days since 1900.
+    if is_named and re.fullmatch(r"[345]\d{4}", entry.text):
+        return (_SERIAL_ZERO + timedelta(int(entry.text))).isoformat()
     found = find_periods(entry.text) if is_named else []
     if len(found) != 1 or found[0].end - found[0].start < len(entry.text):
         return None
@@ -148,7 +167,7 @@ def _day(entry: Entry, year: int | None, *, is_named: bool) -> str | None:
     return period.first.isoformat()
 
 
-def _numbers(entries: list[Entry]) -> tuple[dict[Entry, tuple[int, str]], int]:
+def _numbers(entries: list[Entry], table_sign: str) -> tuple[dict[Entry, tuple[int, str]], int]:
     """The cells that are numbers, as integers with their units; and what divides them."""
     if any(_MINUTES.search(entry.text) for entry in entries):
         minutes = {}
@@ -159,13 +178,16 @@ def _numbers(entries: list[Entry]) -> tuple[dict[Entry, tuple[int, str]], int]:
                 minutes[entry] = 60 * int(entry.text), DURATION
         return minutes, 60
     entries = [entry for entry in entries if entry.type in ("number", "amount", "percent")]
-    signs = {found[1] for entry in entries if (found := _DECIMAL_SIGN.search(entry.text))}
+    sign = decimal_sign_of(entries)
+    if not sign and not any(re.fullmatch(r"\D*[1-9]\d\d\D*", entry.text) for entry in entries):
+        sign = table_sign
     numbers = {}
     for entry in entries:
         normal = entry.value
-        # The other cells of the column say whether 1,250 has decimals.
-        if len(signs) == 1 and _EITHER_WAY.fullmatch(entry.text):
-            lang: Lang = "en" if "." in signs else "fr"
+        # 1,250 has decimals only if other cells, or the language, show that sign to be decimal.
+        if _EITHER_WAY.fullmatch(entry.text):
+            is_point_decimal = sign == "." or (not sign and "," in entry.text)
+            lang: Lang = "en" if is_point_decimal else "fr"
             normal = parse_value(entry.text, lang).normal or normal
         numbers[entry] = normal
     decimals = max((len(normal.partition(".")[2]) for normal in numbers.values()), default=0)

@@ -61,21 +61,20 @@ def compute(
         documents = {
             document for table in [*tables, *outcome.tables] for document in table.documents
         }
+        refusal = Outcome(CannotComputeError("missing_file", outcome.tables[:1]))
         if not catalogue.refresh(sorted(documents)):
-            break
-    table = outcome.tables[0]
-    if catalogue.lacks(_documents_needed(outcome)):
-        return Outcome(CannotComputeError("missing_file", [table]))
-    return outcome
+            return refusal if catalogue.lacks(_documents_needed(outcome)) else outcome
+    return refusal
 
 
 def _documents_needed(outcome: Outcome) -> frozenset[str]:
     """All the files of a ledger. Of papers, those that were used."""
     result, table = outcome.result, outcome.tables[0]
-    if isinstance(result, Result) and table.paper_kind and not result.plan.bounds:
-        if result.count == len(result.rows):
-            return frozenset(table.origins[row].passage.document for row in result.rows)
-    return table.documents
+    if not (isinstance(result, Result) and table.paper_kind):
+        return table.documents
+    if result.plan.bounds or result.count > len(result.rows):
+        return table.documents
+    return frozenset(table.origins[row].passage.document for row in result.rows)
 
 
 def _answer(wording: Wording, catalogue: Catalogue, today: date) -> Outcome | None:

@@ -103,7 +103,7 @@ def bounds_of(wording: Wording, match: Match, measure: Column) -> tuple[Bound, .
 
 
 def _differ(table: Table, filters: list[Filter]) -> bool:
-    """Whether a name is in two columns on other rows, as « Payé par » and « Pour » would have it."""
+    """Whether two columns have one name on other rows, as « Payé par » and « Pour » do."""
     first, second = filters[:2]
     shared = first.column.distinct.keys() & second.column.distinct.keys()
     is_same_kind = 2 * len(shared) > min(len(first.column.distinct), len(second.column.distinct))

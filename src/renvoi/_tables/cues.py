@@ -27,6 +27,7 @@ def number_of(written: str) -> int:
     return _NUMBERS.get(written) or int(written)
 
 
+# What is spelt out, or taken away, before anything else is read.
 REWRITES = [
     (_cue(pattern), replacement)
     for pattern, replacement in (
@@ -36,10 +37,11 @@ REWRITES = [
         (r"est[- ]ce qu[e']|y[- ]a[- ]t[-' ]il(?: eu)?|il y a(?: eu)?|a nous deux", " "),
         (r"hors taxes?|(?:excluding|excl\.?|ex|before|without|net of) (?:vat|tax)", "ht"),
         (
-            r"toutes taxes comprises|(?:including|incl?\.?|with) (?:vat|tax)|tva (?:incluse|comprise)",
+            r"toutes taxes comprises|(?:including|incl?\.?|with) (?:vat|tax)|tva (?:incluse"
+            r"|comprise)",
             "ttc",
         ),
-        (r"chiffre d'affaires?|turnover", "total des ventes"),
+        (r"chiffre d'affaires?|turnover", "total turnover"),
         (r"take[- ]home", "net"),
         (r"d'apres", "dans"),
         # The season, which would otherwise be dropped as a form of « être ».
@@ -51,6 +53,12 @@ REWRITES = [
         (r"(?:went|go|gone) out(?! to)", "was spent"),
         (r"(?:came|come) in(?! total)", "was received"),
         (r"break down", "breakdown"),
+        # A loan is not the column « Crédit », nor a receipt something received.
+        (r"(du|le|mon|notre|ce|un) credit", r"\1 emprunt"),
+        (r"(les|des|mes|nos|de) recus", r"\1 receipts"),
+        (r"combien d([aiouh]\w{3,})", r"combien d'\1"),
+        (r"((?:we|i)(?: have|'ve)? (?:invoiced|billed))", r"\1 issued"),
+        (r"((?:ai-je|j'ai|avons-nous|nous avons|a-t-on|on a) facture)", r"\1 emis"),
         (r"(?:dis|dites|fais|faites|donne|donnez)[- ]moi", ""),
         (r"(?<=compte )(?:bancaire|courant)|(?<=releve )bancaire|(?:a la maison|chez nous)", ""),
         (r"eating out", "restaurant"),
@@ -61,7 +69,10 @@ REWRITES = [
     )
 ]
 
-_FIGURE = r"[€£$]? ?(\d+(?:[ ,.]\d{3})*(?:[.,]\d+)?k?)(?!\d)(?: ?(?:[€£$%]|(?:euros?|eur|e|balles|pounds|dollars|quid)\b))?"
+_FIGURE = (
+    r"[€£$]? ?(\d+(?:[ ,.]\d{3})*(?:[.,]\d+)?k?)(?!\d)"
+    r"(?: ?(?:[€£$%]|(?:euros?|eur|e|balles|pounds|dollars|quid)\b))?"
+)
 _ABOVE = (
     r"(?:a |de )?plus de|superieure?s? a|au[- ]dessus de|au[- ]dela de|(?:depass|exced)\w+(?: les)?"
     r"|(?:more|greater|higher|larger|bigger|longer) than|over|above|exceed\w*|>"
@@ -84,7 +95,8 @@ _EACH = r"par|chaque|by|per|each|for each|quel|quelle|which|what"
 CALENDAR: dict[Literal["day", "month", "quarter", "year"], re.Pattern[str]] = {
     "day": _cue(r"(?:jour )?par jour|(?:day )?by day|per day"),
     "month": _cue(
-        rf"(?:mois |month )?(?:{_EACH}) (?:mois|month)|monthly|mensuel(?:le)?s?|(?:le )?mois(?= l[ea] )"
+        rf"(?:mois |month )?(?:{_EACH}) (?:mois|month)|monthly|mensuel(?:le)?s?"
+        rf"|(?:le )?mois(?= l[ea] )"
         r"|(?:le )?mois ou|a month"
     ),
     "quarter": _cue(rf"(?:{_EACH}) (?:trimestre|quarter)|quarterly"),
@@ -98,23 +110,25 @@ RATE = _cue(
 BREAKDOWN = _cue(
     r"mois par mois|by \w+|repartition|ventilation|breakdown|detail|par (?:categorie|poste|client)"
 )
-GROUP = _cue(
-    r"(?:par|by|per|for each|pour chaque|selon (?:l[ea]|l'))(?: (?:type|sorte|kind) (?:de|d'|of))?"
-)
+GROUP = _cue(r"(?:par|by|per|each|chaque|selon (?:l[ea]|l'))(?: (?:type|sorte|kind) (?:de|d'|of))?")
 WHICH = _cue(r"quel(?:le)?s?|which|what")
 WHICH_ONES = _cue(r"quel(?:le)?s|lesquel(?:le)?s|which|who|qui|liste[rz]?|list|show|montre[rz]?")
 WHO = _cue(r"^(?:et |c'est |c )?(?:a |chez )?qui|who")
 WHERE = _cue(r"^(?:et |c'est )?ou|where")
 
 DIFFERENCE = _cue(
-    r"differences?|ecarts?|how (?:many|much) (?:more|less|fewer)|(?:de|en) (?:plus|moins)(?=.* qu)"
+    r"compar(?:e[rz]?|aison)|(?:plus|moins|more|less)(?= .* (?:ou|or) (?:en|in) )"
+    r"|differences?|ecarts?|how (?:many|much) (?:more|less|fewer)|(?:de|en) (?:plus|moins)(?=.* qu)"
 )
 SHARE = re.compile(
     r"\b(?:pourcentage|percent(?:age)?|proportion|pour ?cent|(?:quelle|la) part|(?:what|the) "
     r"(?:share|fraction))\b|%"
 )
 MEAN = _cue(r"(?:en )?moyenne|moyens?|moyennes|(?:on )?average|avg|mean(?! *\?)")
-_LARGE = r"(?:gros(?:se)?|bon(?:ne)?|grande?|chere?|elevee?|importante?|couteu(?:x|se)|long(?:ue)?|forte?|haute?|lourde?|salee?)s?"
+_LARGE = (
+    r"(?:gros(?:se)?|grande?|chere?|elevee?|importante?|couteu(?:x|se)|long(?:ue)?|forte?|haute?"
+    r"|lourde?|salee?)s?"
+)
 _SMALL = r"(?:petite?|faible|bas(?:se)?|courte?)s?"
 # Each with whether it ranks totals rather than rows.
 RANKINGS: list[tuple["Operation", re.Pattern[str], bool]] = [
@@ -151,7 +165,8 @@ DISTINCT = _cue(r"differente?s?|distincte?s?|unique")
 
 TIMES = _cue(r"(?:combien|nombre|nb) de fois|how many times|how often|number of times")
 COUNT = _cue(
-    r"combien +d(?:e|')|(?:nombre|nbre|nb)(?: total)?(?: d(?:e|'))?|how many|number of|count(?: of)?"
+    r"combien +d(?:e|')|(?:nombre|nbre|nb)(?: total)?(?: d(?:e|'))?|how many|number of"
+    r"|count(?: of)?"
 )
 _IN_ALL = (
     r"en tout|au total|tout compris|cumul(?:e|ee|es|ees)?|altogether|in all|in total|all told"
@@ -170,10 +185,12 @@ FILLER = _cue(
     r"|releves|quittances|invoices|payslips|receipts|statements|bills))"
 )
 
+# From here on, cues are only looked for: they stay in the question.
 _PARTICIPLES = (
     r"(?:paye|coute|depense|debourse|claque|crame|flambe|lache|regle|verse|recu|touche|gagne|percu"
     r"|encaisse|rembourse|preleve|facture|achete|vendu|rapporte|consomme|fait|mis|passe|travaille"
-    r"|bosse|eu|retire|vire|donne|laisse|pris|parcouru|roule|totalise|represente|commande|englouti|file|avance|consacre|investi|sorti|effectue|realise|signe)e?s?"
+    r"|bosse|eu|retire|vire|donne|laisse|pris|parcouru|roule|totalise|represente|commande"
+    r"|englouti|file|avance|consacre|investi|sorti|effectue|realise|signe)e?s?"
 )
 PAST = _cue(
     rf"(?:ai|as?|avons|avez|ont|ete)(?:[-' ]+\w+){{0,4}}?[-' ]+{_PARTICIPLES}"
@@ -191,12 +208,12 @@ RULE = _cue(
 PAID_TO_US = _cue(
     r"(?:nous |m' ?)(?:a|ont)(?:[- ]t)?(?:[- ](?:ils?|elles?))? (?:rembourse|verse|paye|vire|donne)"
     r"|(?:ete|fait) (?:rembourse|paye)e?r?s?(?= par)|(?:paid|pay|refunded|sent) (?:me|us)"
-    r"|(?:came|come) in|(?:est|sont) rentres?"
+    r"|(?:est|sont) rentres?"
 )
-SPENT = _cue(r"depensee?s?(?<!s)|paye|coute|spen[dt]|paid|cost")
+SPENT = _cue(r"depensee?|paye|coute|spen[dt]|paid|cost")
 SUM_ASKED = _cue(rf"{_IN_ALL}|total|somme|montant|ca fait|amount|how much")
 ROWS = _cue(r"lignes|operations|transactions|ecritures|rows|lines|entries|records")
-TABLE = _cue(r"tableau|table|feuille de calcul|spreadsheet")
+TABLE = _cue(r"tableau|table|feuille de calcul|spreadsheet|chart|listed")
 # « Le total du loyer » may be a figure that the lease states.
 OF_THE = _cue(r"du|de la|de l'|de (?:mon|ma|notre)|the|my|our")
 SHIFT = _cue(
@@ -208,13 +225,21 @@ SHIFT = _cue(
 LIMIT = _cue(r"m(?:in|ax)(?:imum|imale?)?")
 ONE_PAPER = _cue(r"(?:la|ma|cette|notre|the|my|our)(?: \w+)? (?:facture|invoice|bill)")
 # With a period, these ask for a total without saying so: « dépenses loisirs 2025 ».
-TAKINGS = _cue(
+FLOWS = _cue(
     r"depenses|recettes|ventes|frais|budget|heures|expenses|spending|spend|sales|revenue|income|hours"
 )
+# A follow-up with one of these is a sentence of its own, not one more category.
 NEW_QUESTION = _cue(
-    r"quand|qui|ou est|quel(?:le)?s?|when|who|where|which|what (?:is|was)|est[- ]ce"
+    r"quand|qui|ou|quel(?:le)?s?|qu'|quoi|ils?|elles?|est|sont|s[ae]s?|son|ce|cette"
+    r"|when|who|where|which|is|was|are|does|its?|he|she|they"
 )
 WHO_OR_WHEN = _cue(r"quand|qui|quoi|ou|quel(?:le)?s|quelle|liste|when|who|where|which|list")
+WHEN = _cue(r"quand|when|(?:quelle|what|which|the|la) date")
+SCORED = _cue(r"scored?|marque")
+AMOUNT_ASKED = _cue(r"montant|combien|prix|amount|how much|price")
+LIST = _cue(r"liste[rz]?|list")
+RUNNING_TOTAL = _cue(r"cumuls?")
+PAID = _cue(r"(?:paye|depense|verse|touche|recu|encaisse|preleve|coute)e?s?|paid|pay|spen[dt]|earn")
 FIRST_PERSON = _cue(r"je|j'|mon|ma|mes|i|my")
 OPENER = re.compile(
     r"^\W*(?:(?:ok|merci|super|bon|thanks)\W+)?(?:et|and|(?:what|how) about|pareil|idem|same"

@@ -1,4 +1,4 @@
-"""A follow-up changes one part of a computed question: « Et en avril ? », « Et par catégorie ? »."""
+"""A follow-up changes one part of a computed question: « Et en avril ? », « Et par poste ? »."""
 
 from dataclasses import replace
 from datetime import date
@@ -6,7 +6,8 @@ from datetime import date
 from renvoi._text.periods import Period, month_of, year_of
 
 from . import cues
-from .choice import Choice, candidate_of
+from .candidates import candidate_of
+from .choice import Choice
 from .conditions import with_days_as_words
 from .lexicon import ROW_NOUNS, direction_of
 from .matching import Match, match_ledger

@@ -10,10 +10,19 @@ from urllib.parse import unquote
 
 from renvoi._core.passage import SECTION_SEPARATOR, Part, Passage
 from renvoi._text.dates import is_date_word
+from renvoi._text.language import detect
 from renvoi._text.periods import find_periods
 from renvoi._text.spelling import fold, words
 
-from .columns import EMPTY, Entry, currency_in, direction_named, split_by_direction, typed_column
+from .columns import (
+    EMPTY,
+    Entry,
+    currency_in,
+    decimal_sign_of,
+    direction_named,
+    split_by_direction,
+    typed_column,
+)
 from .lexicon import BANK_WORDS, STOP_WORDS, Direction, content_keys, keyset
 from .table import Column, Origin, Table
 
@@ -21,6 +30,7 @@ MAX_COLUMNS = 200
 # A row is only ever cut in two if it is longer than a passage.
 _MIN_CUT_LENGTH = 300
 _MIN_LEDGER_ROWS = 4
+_SAMPLED_ROWS = 500
 _TOTAL = re.compile(r"\W*(?:(?:sous|sub|grand|s/)[- ]?)?(?:tota(?:l|ux|ls)|cumul)\b|.* total$")
 _BALANCE = re.compile(
     r"(?:ancien |nouveau )solde|solde (?:au|initial|final|precedent|crediteur|debiteur|d'ouv|de cl)"
@@ -112,7 +122,7 @@ def grids_of(passages: Sequence[Passage], *, is_sheet: bool) -> list[Grid]:
             else:
                 grid.rows.append(Row(cells, Origin(bare, part.start, part.end), part.is_total))
     for grid in grids.values():
-        grid.stray_rows = stray_rows if is_sheet else 0
+        grid.stray_rows = stray_rows
         grid.rows = _without_totals(grid.rows)
     return [grid for grid in grids.values() if grid.rows and 1 < len(grid.names) <= MAX_COLUMNS]
 
@@ -178,7 +188,7 @@ def _continues(group: list[Grid], grid: Grid) -> bool:
     # A column that a month leaves empty is not known to be there.
     if len(shared) < max(2, len(grid.names) - 1, len(first.names) - 2):
         return False
-    is_dated = _is_dated(grid.rows[0])
+    is_dated = _is_dated(grid.rows[0]) or "date" in grid.names
     if not is_dated and grid.names.keys() != first.names.keys():
         return False
     if grid.subject == first.subject and (is_dated or grid.is_sheet):
@@ -235,8 +245,11 @@ def _table_of(grids: list[Grid]) -> Table:
     names = {name: label for grid in grids for name, label in grid.names.items()}
     years = {_first_day(grid)[:4] for grid in grids}
     year = int(min(years)) if len(years) == 1 and min(years) else None
+    sign = decimal_sign_of(entry for _, row in rows[:_SAMPLED_ROWS] for entry in row.cells.values())
+    if not sign and (lang := detect(" ".join(names.values()))):
+        sign = "," if lang == "fr" else "."
     columns = [
-        typed_column(label, [row.cells.get(name, EMPTY) for _, row in rows], year)
+        typed_column(label, [row.cells.get(name, EMPTY) for _, row in rows], year, sign)
         for name, label in names.items()
     ]
     heading = " ".join(grid.heading for grid in grids)
@@ -292,7 +305,7 @@ def _derived_amounts(columns: list[Column], heading: str, *, is_bank: bool) -> l
         column.unit = column.unit or currency_in(heading)
         # Some banks write their debits with a minus sign.
         numbers = [value for value in column.values if isinstance(value, int)]
-        if column.direction == "out" and max(numbers) <= 0:
+        if column.direction == "out" and max(numbers, default=1) <= 0:
             column.values = [-v if isinstance(v, int) else v for v in column.values]
     movements = [column for column in amounts if not column.keys & keyset("solde balance")]
     if len(movements) != 1 or movements[0].direction:

@@ -16,9 +16,9 @@ def key_of(word: str) -> str:
     """A folded word without its plural, nor the feminine of a participle."""
     if len(word) > 5 and word.endswith("ies"):
         word = word[:-3] + "y"
-    elif len(word) > 4 and word.endswith(("ches", "shes", "sses", "xes")):
-        word = word[:-1]
-    elif len(word) > 3 and word.endswith(("s", "x")) and not word.endswith("ss"):
+    elif (len(word) > 4 and word.endswith(("ches", "shes", "sses", "xes"))) or (
+        len(word) > 3 and word.endswith(("s", "x")) and not word.endswith("ss")
+    ):
         word = word[:-1]
     word = re.sub(r"(?<=...)ie$", "y", word)
     return re.sub(r"(?:(?<=..e)|(?<=...u)|(?<=ch|sh|ss))e$", "", word)
@@ -58,17 +58,17 @@ STOP_WORDS = (
 
 SPENDING = keyset("""
     depense depenser depensons depensez debourse debourser claque claquer crame flambe lache
-    englouti sorti consacre investi spend spent spending expense expenditure outgoing blew blown splurged forked shelled
-    claim claimed debit debite debited decaissement
+    englouti sorti consacre investi spend spent spending expense expenditure outgoing blew blown
+    splurged forked shelled claim claimed debit debite debited decaissement
 """)
 _PAYING = keyset("""
-    paie paye payer regle coute couter cout frais achat achete paiement reglement preleve paid pay cost
-    avance fare panier basket bought buy purchase purchased payment charged
+    paie paye payer regle coute couter cout frais achat achete paiement reglement preleve paid pay
+    cost avance fare panier basket bought buy purchase purchased payment charged
 """)
 RECEIVING = keyset("""
     recette recu recevoir encaisse encaissement gagne touche percu rapporte revenu rentree credit
-    credite vente vendu rentre sell income received receive earned earn earning revenue takings sale sold
-    credited
+    credite vente vendu rentre sell income received receive earned earn earning revenue takings sale
+    sold credited
 """)
 _REFUNDING = keyset("rembourse refunded reimbursed")
 MONEY = (
@@ -78,7 +78,7 @@ MONEY = (
     | _REFUNDING
     | keyset("""
         montant somme argent budget euro eur prix valeur thune fric sous balle pognon amount money
-        price value worth pound gbp dollar usd quid buck facturer verse invoiced billed
+        price value worth pound gbp dollar usd quid buck verse
     """)
 )
 # What a row may be called, whatever its table.
@@ -101,19 +101,20 @@ OPTIONAL = (
         tableau table feuille fichier classeur liste journal compte comptes donnee export suivi
         chart sheet spreadsheet file list listed ledger log data book account
         alle aller allons venu venue venir viennent vient passe passer mis mettre pris prise
-        faite faites effectue realise eu enregistre note figurant figure figurent apparait
+        fait faite effectue realise eu enregistre note figurant figure figurent apparait
         apparaissent represente representent eleve elevent monte montent revient revenu atteint
         habite habitent vivent resident travaille bosse consomme mange parti laisse file existe
         compris comptons etabli donne type sorte niveau cote rayon caisse lieu actuellement
         go went gone going come came comes make made take took taken put logged recorded booked
         worked used use add adds run ran live lives appear appears shown held occur occurred
         represent represents accounted stand totalled totaled amounted eat ate visited played play
-        evolution part partent partis va allait etale reparti parcouru roule utilise eu connu
-        achete commande ordered ordering drove driven travelled traveled did done happened
-        retrouve calcule compte exact exacte precis approximatif environ peu pres deja jamais
-        historique resume recap recapitulatif bilan cumulatif trend history summary roughly actually
-        whole entire  saisi intervenu
-        score scored kind place date jour day nom name far overall combined
+        envoye send sent etabli evolution part partent partis va allait etale reparti parcouru roule
+        utilise eu connu achete commande ordered ordering drove driven travelled traveled did done
+        happened retrouve calcule compte exact exacte precis approximatif environ peu pres deja
+        jamais historique resume recap recapitulatif bilan cumulatif trend history summary roughly
+        actually whole entire  saisi intervenu feature featured include included located based
+        directed released aired built founded written called named scored hold held serve serves
+        belong belongs score kind place date jour day nom name far overall combined
     """)
 )
 # One paper of these kinds is quoted; several may be added up.
@@ -131,7 +132,7 @@ PEOPLE = keyset(
 # Optional words that still narrow a question: alone, they must not stand for a whole ledger.
 NARROWING = keyset("""
     passage visite intervention plein commande ticket seance trajet visit trip order mange eat ate
-    note caisse rayon book travaille bosse consomme
+    note vente vendu sale sold sell caisse rayon book travaille bosse consomme
 """)
 
 _SYNONYMS = [
@@ -144,6 +145,10 @@ _SYNONYMS = [
         loyer rent
         electricite elec electricity edf
         train rail sncf
+        depense expense
+        vente sale turnover
+        emprunt pret loan mortgage
+        garde nounou childcare
         taxi cab
         cinema cine
         medecin docteur toubib doctor

@@ -1,6 +1,6 @@
 """What each word of a question is in a table: a column, some values, its name, or nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -12,10 +12,10 @@ from .lexicon import (
     ITEM_NOUNS,
     MONEY,
     NARROWING,
-    QUANTITIES,
-    ROW_NOUNS,
     NEGATIONS,
     PEOPLE,
+    QUANTITIES,
+    ROW_NOUNS,
     SYNONYMS,
     direction_of,
     is_one_slip_apart,
@@ -34,6 +34,7 @@ _MAX_TYPES = 3
 _MAX_CATEGORIES = 40
 _LABELS = keyset("libelle description designation label detail objet quoi intitule")
 _SHOPS = keyset("magasin enseigne commercant boutique fournisseur shop store merchant supplier")
+_REMARKS = keyset("note remarque remark commentaire comment observation summary")
 _FEES = keyset("frais fee charge")
 _YES, _NO = wordset("oui yes vrai true x y o"), wordset("non no faux false n")
 
@@ -61,9 +62,8 @@ class Match:
         return any(not word.is_optional for word in self.naming)
 
 
-def keys_like(word: Word, known: Iterable[str], *, may_guess: bool = True) -> set[str]:
+def keys_like(word: Word, known: Collection[str], *, may_guess: bool = True) -> set[str]:
     """The known keys that a word stands for: itself, else its synonyms, else a near spelling."""
-    known = known if isinstance(known, dict | frozenset | set) else set(known)
     if word.key in known:
         return {word.key}
     if found := {key for key in SYNONYMS.get(word.key, ()) if key in known}:
@@ -72,9 +72,9 @@ def keys_like(word: Word, known: Iterable[str], *, may_guess: bool = True) -> se
     if not may_guess or is_short or not word.key.isalpha() or len(known) > _MAX_SCANNED_KEYS:
         return set()
     near = [key for key in known if key[:2] == word.key[:2] and key.isalpha()]
-    if len(word.key) >= _MIN_STEMMED_LENGTH:
-        if found := {key for key in near if _root(key) == _root(word.key)}:
-            return found
+    same_root = {key for key in near if _root(key) == _root(word.key)}
+    if same_root and len(word.key) >= _MIN_STEMMED_LENGTH:
+        return same_root
     slips = {key for key in near if is_one_slip_apart(key, word.key)}
     # « Martin » and « Martine » are two people.
     slips = {key for key in slips if key[:-1] != word.key and word.key[:-1] != key}
@@ -118,7 +118,7 @@ def shops_column(table: Table) -> Column | None:
     """The column that says where: the shop or, on a bank statement, the label."""
     texts = table.of_type("text")
     shops = [column for column in texts if column.keys & (_SHOPS | {"tier"})]
-    labels = [column for column in texts if column.keys & _LABELS and BANK_WORDS <= table.keys]
+    labels = [column for column in texts if column.keys & _LABELS and table.keys >= BANK_WORDS]
     return next(iter(shops + labels), None)
 
 
@@ -129,6 +129,10 @@ def _root(key: str) -> str:
 def _match_next(table: Table, phrase: list[Word], position: int, match: Match) -> int:
     """Sort the word at a position, with those that make one name with it. Return how many."""
     word = phrase[position]
+    if position and (equal := _equal_number(match.columns.get(phrase[position - 1], []), word)):
+        match.choices.append([equal])
+        del match.columns[phrase[position - 1]]
+        return 1
     for end in range(min(len(phrase), position + _MAX_VALUE_WORDS), position + 1, -1):
         run = phrase[position:end]
         keys = {member.key for member in run}
@@ -176,6 +180,13 @@ def _match_next(table: Table, phrase: list[Word], position: int, match: Match) -
     return 1
 
 
+def _equal_number(columns: list[Column], word: Word) -> Filter | None:
+    """« semaine 12 », where the weeks are numbers."""
+    if len(columns) != 1 or columns[0].type != "number" or not word.text.isdecimal():
+        return None
+    return Filter(columns[0], frozenset({int(word.text) * columns[0].divisor}), (word,), True)
+
+
 def _stand_in(table: Table, word: Word) -> list[Column]:
     """The column that « par personne » or « quel magasin » means, where none has that name."""
     column = None
@@ -195,6 +206,19 @@ def _yes_or_no(word: Word, columns: list[Column]) -> Filter | None:
         return None
     yeses = frozenset(text for text in values if fold(text) in _YES)
     return Filter(columns[0], yeses, (word,), True, word.follows == "negation")
+
+
+def _may_be_a_part(table: Table, column: Column, run: Sequence[Word]) -> bool:
+    """Whether these words may select the cells that merely contain them."""
+    if column.keys & _REMARKS or all(word.key.isdecimal() and len(word.key) < 4 for word in run):
+        return False
+    if len(run) > 1:
+        return True
+    [word] = run
+    is_a_ledger = bool(table.dates and table.has_money)
+    if word.key in ITEM_NOUNS or (word.role in ("counted", "asked") and not is_a_ledger):
+        return False
+    return not word.is_optional or word.key in NARROWING
 
 
 def _filters(table: Table, run: Sequence[Word], *, may_guess: bool = True) -> list[Filter]:
@@ -219,8 +243,7 @@ def _filters(table: Table, run: Sequence[Word], *, may_guess: bool = True) -> li
         # « Non payé » is not a kind of « payé ».
         texts = {text for text in texts or () if not column.distinct[text] & NEGATIONS}
         whole = {text for text in texts if column.distinct[text] <= matched}
-        is_vague = len(run) == 1 and run[0].is_optional and run[0].key not in NARROWING
-        if is_vague and not whole:
+        if not whole and not _may_be_a_part(table, column, run):
             continue
         if whole and len(column.distinct) <= _MAX_CATEGORIES and not column.keys & _LABELS:
             texts = whole

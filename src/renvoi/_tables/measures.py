@@ -10,7 +10,10 @@ from .table import Column, Table
 from .wording import Wording
 
 # The sum of one of these means nothing.
-_NEVER_ADDED = keyset("solde balance taux rate unitaire unit pu tarif age index rank rang")
+_NEVER_ADDED = keyset(
+    "solde balance taux rate unitaire unit pu tarif age index rank rang cumul ytd"
+)
+_QUOTES = keyset("devis quote")
 # The names of the column that « combien » means, best first.
 _AMOUNT_NAMES = [keyset("ttc gross"), keyset("total"), keyset("montant amount somme")]
 _AMOUNT_NAMES.append(keyset("cout cost prix price"))
@@ -45,7 +48,7 @@ def choose_measure(
     named = named_measures(wording, match)
     _check_direction(table, wording, match, is_named=bool(named))
     if table.paper_kind:
-        if field := next(iter(named), None) or main_field(table):
+        if field := next(iter(named), None) or main_field(table, wording):
             return field
         raise WrongTableError
     amounts = [column for column in table.of_type("number") if column.is_money]
@@ -57,10 +60,9 @@ def choose_measure(
             return _plain_amount(table, alike)
         return named[0]
     if directed := [column for column in amounts if column.direction]:
-        if column := _directed_amount(table, wording, directed, has_rows):
-            return column
+        return _directed_amount(table, wording, directed, has_rows)
     candidates = [column for column in amounts if is_additive(column) and not column.direction]
-    if not amounts and not _is_a_cost(wording):
+    if not amounts and not wording.is_about_money:
         candidates = [column for column in table.of_type("number") if is_additive(column)]
     if not candidates:
         raise WrongTableError
@@ -86,17 +88,17 @@ def _check_direction(table: Table, wording: Wording, match: Match, *, is_named: 
     """Refuse to read expenses as income, or the reverse."""
     known: set[Direction | None] = {column.direction for column in table.columns} - {None}
     known = known or {table.direction} - {None}
+    # A quote is neither spent nor earned.
+    is_of_quotes = bool(table.keys & _QUOTES) and not table.paper_kind
     unused = [word for word in wording.words if word not in match.columns]
     in_values = {word for filters in match.choices for word in filters[0].words}
     for word in unused:
         direction, is_sure = direction_of(word.key)
-        if (
-            not direction
-            or word.text in ("recus", "paie")
-            or word in in_values
-            or direction in known
-            or is_named
-        ):
+        if not direction or word.text == "paie" or word in in_values or is_named:
+            continue
+        if is_of_quotes and is_sure and not match.choices:
+            raise WrongTableError
+        if direction in known:
             continue
         is_unfounded_income = direction == "in" and table.has_money and bool(table.dates)
         if (known and (is_sure or not match.choices)) or is_unfounded_income:
@@ -105,7 +107,7 @@ def _check_direction(table: Table, wording: Wording, match: Match, *, is_named: 
 
 def _directed_amount(
     table: Table, wording: Wording, directed: list[Column], has_rows: Callable[[Column], bool]
-) -> Column | None:
+) -> Column:
     used = [column for column in directed if has_rows(column)]
     for direction, is_sure in wording.directions[:1]:
         same = [column for column in directed if column.direction == direction]

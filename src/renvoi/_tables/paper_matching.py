@@ -12,6 +12,7 @@ from .plan import CannotComputeError, Filter
 from .table import Column, Table
 from .wording import Word, Wording
 
+_SALES = keyset("vente sale")
 _WAGES = keyset("salaire salary wage")
 
 
@@ -40,31 +41,39 @@ def match_papers(table: Table, wording: Wording) -> Match:
     return match
 
 
-def main_field(table: Table) -> Column | None:
-    """An invoice's total with tax, or a payslip's net pay."""
-    return next((column for column in table.columns if MAIN in column.keys), None)
+def main_field(table: Table, wording: Wording) -> Column | None:
+    """An invoice's total with tax, or a payslip's net pay. Sales are counted before tax."""
+    key = "ht" if wording.mentions(_SALES) else MAIN
+    return next((c for c in table.columns if c.is_required and key in c.keys), None)
 
 
 def is_about_papers(table: Table, wording: Wording, match: Match) -> bool:
     """Whether a question is about several papers of this kind, and not about a field of one."""
-    nouns = [word for word in match.naming if word.key in PAPER_NOUNS[table.paper_kind]]
+    nouns = [word for word in match.naming if word.key in PAPER_NOUNS[table.paper_kind] | _SALES]
     is_plural = any(word.is_plural for word in nouns)
     if wording.operation in ("first", "last"):
         return False
+    # A payslip prints its own running totals.
+    if wording.says(cues.RUNNING_TOTAL) and any("cumul" in column.keys for column in table.columns):
+        return False
     is_past = wording.says(cues.PAST)
     names_field = any(not word.is_optional for word in match.columns)
-    if table.paper_kind in ("payslip", "statement"):
-        if not (nouns or names_field or ("in", True) in wording.directions):
+    is_pay = table.paper_kind in ("payslip", "statement")
+    is_earned = is_pay and ("in", True) in wording.directions
+    if is_pay:
+        if not (nouns or names_field or is_earned):
             return False
     elif not (nouns or names_field or match.choices):
         return False
     if wording.operation == "count":
-        return is_plural or (names_field and wording.says(cues.IN_ALL))
+        return is_plural or (names_field and (wording.says(cues.IN_ALL) or bool(wording.days)))
     if wording.operation != "sum":
-        return bool(nouns) or names_field
+        return bool(nouns) or names_field or is_earned
     if nouns and not is_plural and not is_past and not any(word.key in _WAGES for word in nouns):
         return False
     if is_plural and (wording.is_firm or is_past):
+        return True
+    if is_past and match.choices and not (is_pay or nouns or names_field):
         return True
     return wording.says(cues.IN_ALL) or bool(wording.days or wording.calendar)
 

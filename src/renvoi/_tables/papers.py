@@ -10,7 +10,7 @@ from renvoi._core.card import Card
 from renvoi._core.passage import Cell, Part, Passage
 from renvoi._text.spelling import fold
 
-from .columns import EMPTY, Entry, typed_column
+from .columns import EMPTY, Entry, decimal_sign_of, typed_column
 from .lexicon import PAPER_NOUNS, content_keys, keyset
 from .table import Column, Origin, Table
 
@@ -61,6 +61,7 @@ class Paper:
     origin: Origin
     words: str
     addressee: str
+    top: str
 
 
 def paper_of(card: Card, passages: Sequence[Passage]) -> Paper:
@@ -90,7 +91,7 @@ def paper_of(card: Card, passages: Sequence[Passage]) -> Paper:
                 fields[words] = name, entry._replace(value="-" + entry.value.lstrip("-"))
     top = "\n".join(passage.text for passage in passages[:4])[:_TOP_LENGTH]
     known_by = " ".join([card.label, *card.names, top, *labels])
-    return Paper(card, fields, origin, known_by, _addressee(card, passages, top))
+    return Paper(card, fields, origin, known_by, _addressee(card, passages, top), top)
 
 
 def paper_tables(papers: Iterable[Paper]) -> list[Table]:
@@ -111,7 +112,7 @@ def paper_tables(papers: Iterable[Paper]) -> list[Table]:
 
 
 def _addressee(card: Card, passages: Sequence[Passage], top: str) -> str:
-    """Whom a paper is for: a field says it, or else the heading that is not its own or its issuer's."""
+    """Whom a paper is for: a field says it, or else a heading that is not in its label."""
     if named := _ADDRESSEE.search(top):
         return named[1]
     headings = (
@@ -179,7 +180,8 @@ def _own_issuers(papers: list[Paper]) -> set[str]:
 def _identity(paper: Paper) -> object:
     """A paper that was saved twice counts once."""
     figures = frozenset((key, entry.value) for key, (_, entry) in paper.fields.items())
-    return paper.card.label, paper.card.date, paper.card.identifiers, figures
+    is_numbered = not _is_pay(paper.card.kind) and paper.card.identifiers
+    return paper.card.label, paper.card.identifiers if is_numbered else paper.top, figures
 
 
 def _day(card: Card) -> str | None:
@@ -197,17 +199,21 @@ def _table_of(papers: list[Paper], kind: str, *, is_issued: bool) -> Table:
         Column(WORDS, "text", [paper.words for paper in papers]),
         Column("Date", "date", [_day(paper.card) for paper in papers]),
     ]
+    sign = decimal_sign_of(entry for paper in papers for _, entry in paper.fields.values())
     names: dict[str, list[str]] = defaultdict(list)
     for paper in papers:
         for key, (name, _) in paper.fields.items():
             names[key].append(name)
     for key in sorted(names, key=lambda key: -len(names[key]))[:_MAX_FIELDS]:
         entries = [paper.fields.get(key, ("", EMPTY))[1] for paper in papers]
-        column = typed_column(" / ".join(list(dict.fromkeys(names[key]))[:2]), entries)
+        column = typed_column(max(names[key], key=names[key].count), entries, None, sign)
         if column.type == "number":
             column.is_required = key in _BILL_FIELDS or key in _PAY_FIELDS
             column.keys = content_keys(key) - {"total"} or column.keys
             column.direction = None
+            # « Heures complémentaires 68,20 » is what they were paid.
+            has_cents = all(re.search(r"[.,]\d\d$", entry.text) for entry in entries if entry.text)
+            column.is_money = column.is_money or (has_cents and ", " not in key)
             columns.append(column)
     keys = PAPER_NOUNS[kind]
     if kind == "invoice":

@@ -41,7 +41,7 @@ class Filter(NamedTuple):
     """Keeps the rows whose cell is one of `texts`, or is none of them. `words` asked for it."""
 
     column: Column
-    texts: frozenset[str]
+    texts: frozenset[str | int]
     words: tuple[Word, ...] = ()
     is_whole: bool = False
     is_negated: bool = False

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from datetime import date
+from typing import Literal
 
 from . import cues
 from .conditions import bounds_of, choose_filters, join_alternatives, periods_of
-from .lexicon import ITEM_NOUNS, QUANTITIES, ROW_NOUNS, direction_of, keyset
+from .lexicon import ITEM_NOUNS, MONEY, QUANTITIES, ROW_NOUNS, direction_of, keyset
 from .matching import Match, people_column, shops_column
 from .measures import (
     WrongTableError,
@@ -17,8 +18,7 @@ from .measures import (
 from .plan import CannotComputeError, Plan, PlanOperation
 from .run import count_rows, has_rows
 from .table import Column, Table
-from .wording import Wording
-
+from .wording import Word, Wording
 
 _DAYS = keyset("jour journee day date")
 
@@ -118,6 +118,9 @@ class Planner:
     def _group(self) -> Column | None:
         filtered = {word for filters in self._match.choices for word in filters[0].words}
         for word in self._wording.with_role("group"):
+            # "Top suppliers by spend" names what to rank them on.
+            if word.key in MONEY or word in dict(self._match.named("number")):
+                continue
             columns = [c for c in self._match.columns.get(word, ()) if c.type != "number"]
             if columns and (word.key not in ROW_NOUNS or self._wording.operation != "mean"):
                 return min(columns, key=lambda column: len(column.keys))
@@ -142,39 +145,68 @@ class Planner:
         return shops_column(self._table) if self._wording.says(cues.WHERE) else None
 
     def _count(self, plan: Plan) -> Plan:
+        """« Combien de… » counts rows or values, or adds up a column, as its noun has it."""
         wording, match = self._wording, self._match
         word = next(iter(wording.with_role("counted")), None)
         if word and word.key not in ROW_NOUNS:
-            columns = match.columns.get(word, [])
-            is_a_value = any(word in filters[0].words for filters in match.choices)
-            is_mass = not word.is_plural and not wording.mentions(ROW_NOUNS)
-            numbers = [column for column in columns if column.type == "number"]
-            if numbers and (word not in match.naming or any(len(c.keys) == 1 for c in numbers)):
-                return self._on_measure(plan, "sum")
-            if word.key in _DAYS and self._table.dates:
-                return replace(plan, operation="distinct", subject=self._table.dates)
-            if any(column.type == "date" for column in columns):
-                return self._count_of_rows(plan)
-            quantities = [
-                c for c in self._table.of_type("number") if c.keys & QUANTITIES and not c.is_money
-            ]
-            if is_a_value and quantities and not wording.mentions(ROW_NOUNS - {"sale", "order"}):
-                return replace(plan, operation="sum", measure=quantities[0])
-            if (is_a_value or word.is_optional) and (is_mass or wording.says(cues.SPENT)):
-                if self._table.has_money:
-                    return self._on_measure(plan, "sum")
-            if columns and (word not in match.naming or wording.says(cues.DISTINCT)):
-                subject = min(columns, key=lambda column: len(column.keys))
-                measure = counted_measure(self._table, wording, match)
-                return replace(plan, operation="distinct", subject=subject, measure=measure)
-            if not (is_a_value or word in match.naming or word.key in ITEM_NOUNS):
-                raise WrongTableError
-        elif not (match.choices or match.naming or match.columns or plan.bounds or plan.periods):
-            if not word or not wording.says(cues.ROWS):
+            if by_noun := self._count_of_numbers(plan, word) or self._count_of_values(plan, word):
+                return by_noun
+        else:
+            is_narrowed = match.choices or match.naming or match.columns
+            if not (is_narrowed or plan.bounds or plan.periods or wording.says(cues.ROWS)):
                 raise WrongTableError
         if wording.says(cues.DISTINCT):
             raise self._unsupported()
+        # "How many games has it won?" reads the column « Won ».
+        if named_measures(wording, match) and not (plan.bounds or self._table.has_money):
+            return self._on_measure(plan, "sum")
         return self._count_of_rows(plan)
+
+    def _count_of_numbers(self, plan: Plan, word: Word) -> Plan | None:
+        """The plan of a noun that names a column of numbers: « combien d'heures »."""
+        numbers = [column for named, column in self._match.named("number") if named == word]
+        if not numbers:
+            return None
+        if plan.bounds and word.key not in plan.bounds[0].column.keys:
+            return self._count_of_rows(plan)
+        names_table = word in self._match.naming
+        # « Combien de repas » does not ask what they cost.
+        if numbers[0].is_money and word.is_plural and not self._wording.says(cues.PAID):
+            if not names_table:
+                raise WrongTableError
+            return self._count_of_rows(plan)
+        if names_table and all(len(column.keys) > 1 for column in numbers):
+            return self._count_of_rows(plan)
+        return self._on_measure(plan, "sum")
+
+    def _count_of_values(self, plan: Plan, word: Word) -> Plan | None:
+        """The plan of a noun that is a value or names a column. None if it only names rows."""
+        table, wording, match = self._table, self._wording, self._match
+        columns = match.columns.get(word, [])
+        if word.key in _DAYS and table.dates:
+            return replace(plan, operation="distinct", subject=table.dates)
+        if any(column.type == "date" for column in columns):
+            return None
+        is_a_value = any(word in filters[0].words for filters in match.choices)
+        quantities = [c for c in table.of_type("number") if c.keys & QUANTITIES and not c.is_money]
+        if is_a_value and quantities and not wording.mentions(ROW_NOUNS - {"sale", "order"}):
+            return replace(plan, operation="sum", measure=quantities[0])
+        # « Combien de carburant », « combien d'argent »
+        is_mass = not word.is_plural and not wording.mentions(ROW_NOUNS)
+        is_an_amount = table.has_money and (is_mass or wording.says(cues.SPENT))
+        if is_an_amount and (is_a_value or word.is_optional):
+            return self._on_measure(plan, "sum")
+        if not columns:
+            if not (is_a_value or word in match.naming or word.key in ITEM_NOUNS):
+                raise WrongTableError
+            return None
+        subject = min(columns, key=lambda column: len(column.keys))
+        is_filtered = any(each.column is subject for each in plan.filters)
+        means_rows = subject.names_its_rows or (word in match.naming and len(subject.keys) > 1)
+        if (is_filtered or means_rows) and not wording.says(cues.DISTINCT):
+            return self._count_of_rows(plan)
+        measure = counted_measure(table, wording, match)
+        return replace(plan, operation="distinct", subject=subject, measure=measure)
 
     def _count_of_rows(self, plan: Plan) -> Plan:
         used = {each.column for each in plan.filters} | {bound.column for bound in plan.bounds}
@@ -184,6 +216,12 @@ class Planner:
             if not word.is_optional and word not in self._match.naming
             if used.isdisjoint(columns) and plan.group not in columns
         ]
+        counted = [c for w in self._wording.words if w.role for c in self._match.columns.get(w, ())]
+        # A column that is always filled is named for something that was not understood.
+        whole = [column for column in filled if column.type == "text" and not column.has_gaps]
+        if any(column not in counted for column in whole) and not plan.filters:
+            raise WrongTableError
+        filled = [column for column in filled if column not in whole]
         measure = counted_measure(self._table, self._wording, self._match)
         measure = plan.bounds[0].column if plan.bounds else measure
         return replace(
@@ -204,11 +242,15 @@ class Planner:
         )
         if named or wording.is_about_money or (is_ledger and self._table.has_money):
             return self._on_measure(plan, "sum")
-        return self._count_of_rows(plan)
+        counting = self._count_of_rows(plan)
+        # A column that is named but holds no number cannot be replaced by a count of rows.
+        if counting.filled or wording.says(cues.SCORED):
+            raise WrongTableError
+        return counting
 
     def _ranking(self, plan: Plan) -> Plan:
         wording = self._wording
-        rank = "max" if wording.operation == "max" else "min"
+        rank: Literal["max", "min"] = "max" if wording.operation == "max" else "min"
         subject = self._subject(plan)
         if wording.limit > 1 and wording.says(cues.TOTAL):
             raise self._unsupported()
@@ -217,13 +259,20 @@ class Planner:
             word.key in ROW_NOUNS and word.role == "ranked" for word in wording.words
         )
         repeats = bool(subject and len(subject.distinct) < len(subject.values))
-        adds_up = wording.ranks_totals or self._table.has_money
+        named = named_measures(wording, self._match)
+        if (
+            any(word.role == "asked" for word, _ in self._match.named("number"))
+            and not self._table.has_money
+        ):
+            raise WrongTableError
+        adds_up = self._table.has_money or (
+            wording.ranks_totals and not (named and subject and subject.names_its_rows)
+        )
         if plan.group and (wording.limit > 1 or wording.ranks_totals):
             return replace(self._total(plan), rank=rank)
         if not ranks_rows and not plan.group and (plan.calendar or (repeats and adds_up)):
             plan = replace(plan, group=None if plan.calendar else subject, rank=rank)
             return self._total(plan) if wording.ranks_totals else self._on_measure(plan, "sum")
-        named = named_measures(wording, self._match)
         if wording.ranks_totals and not (named or wording.is_about_money):
             raise WrongTableError
         if not (named or self._table.has_money) or not (wording.words or wording.days):
@@ -233,8 +282,22 @@ class Planner:
     def _end(self, plan: Plan) -> Plan:
         """The first or the last row, by date or else by position."""
         wording, match = self._wording, self._match
-        subject = self._subject(plan)
+        filtered = {each.column for each in plan.filters}
+        asked = (
+            columns[0]
+            for word, columns in match.columns.items()
+            if filtered.isdisjoint(columns) and word not in match.naming
+            if not word.is_optional or word.key in ("name", "nom")
+        )
+        subject = self._subject(plan) if wording.says(cues.WHO) else None
+        subject = subject or next(asked, None)
         names_rows = wording.mentions(ROW_NOUNS - {"fois", "time"}) or match.is_named
+        if wording.says(cues.WHERE):
+            subject = shops_column(self._table)
+        if wording.says(cues.WHEN):
+            subject = self._table.dates
+        if not subject and any(map(wording.says, (cues.WHEN, cues.WHERE, cues.WHO))):
+            raise WrongTableError
         if plan.group or plan.calendar or not (plan.filters or names_rows or subject):
             raise WrongTableError
         # « le dernier montant » is in a row; « le total des trois derniers » is not.
@@ -244,6 +307,8 @@ class Planner:
         measure = measure or counted_measure(self._table, wording, match)
         if measure and not has_rows(replace(plan, measure=measure)):
             measure = None
+        if not subject and wording.says(cues.AMOUNT_ASKED):
+            subject = measure = measure or self._measure(plan)
         operation: PlanOperation = "first" if wording.operation == "first" else "last"
         return replace(
             plan, operation=operation, measure=measure, subject=subject, limit=wording.limit

@@ -41,7 +41,7 @@ def computation_of(result: Result, lang: Lang) -> Computation:
             label=spell_group(group.key, plan.calendar, lang),
             value=f"{rounded(group.value, decimals):f}",
             text=figure_of(result, lang, group.value),
-            count=group.count,
+            count=group.rows,
         )
         for group in result.groups[:MAX_SHOWN_ROWS]
         if plan.group or plan.calendar

@@ -25,14 +25,15 @@ class Group(NamedTuple):
 
     key: str | None
     value: Decimal
-    count: int
+    rows: int
 
 
 @dataclass(frozen=True)
 class Result:
     """What a plan gave, over `count` rows. `rows` are the first of them, `winners` those sought.
 
-    `opposite_rows` counts those that meet its conditions, but where money goes the other way.
+    `opposite_rows` counts those that meet its conditions, but where money goes the other way,
+    and `empty_rows` those that have no value at all.
     """
 
     plan: Plan
@@ -44,6 +45,7 @@ class Result:
     groups: tuple[Group, ...] = ()
     sides: tuple["Result", ...] = ()
     opposite_rows: int = 0
+    empty_rows: int = 0
     months: int = 0
 
 
@@ -85,8 +87,11 @@ def run(plan: Plan) -> Result:
         raise CannotComputeError("no_rows", [table], plan=plan)
     rows = _ids(plan, where, "id", MAX_SHOWN_ROWS)
     result = Result(plan, Decimal(count), unit, count, rows, opposite_rows=_opposite_rows(plan))
+    result = replace(result, empty_rows=_empty_rows(plan))
     if plan.group or plan.calendar:
         result = replace(result, groups=_groups(plan, where))
+        if plan.rank and plan.operation == "count" and all(g.rows == 1 for g in result.groups):
+            raise CannotComputeError("unsupported", [table])
     if plan.operation in ("max", "min", "first", "last"):
         return _with_winners(result, where)
     if plan.operation == "list":
@@ -129,7 +134,7 @@ def _where(plan: Plan) -> _Where:
     for column, texts, _, _, is_negated in plan.filters:
         name, among = table.sql_name(column), "IN (SELECT value FROM json_each(?))"
         conditions.append(f"coalesce({name}, '') NOT {among}" if is_negated else f"{name} {among}")
-        parameters.append(json.dumps(sorted(texts)))
+        parameters.append(json.dumps(list(texts)))
     for column, comparison, value in plan.bounds:
         conditions.append(f"{table.sql_name(column)} {comparison} ?")
         rounded = math.floor if comparison in (">", "<=") else math.ceil
@@ -198,9 +203,19 @@ def _opposite(plan: Plan) -> Column | None:
 
 def _opposite_rows(plan: Plan) -> int:
     opposite = _opposite(plan)
-    if not (opposite and plan.filters and plan.operation == "sum"):
+    is_narrowed = any(not each.is_negated for each in plan.filters)
+    if not (opposite and is_narrowed and plan.operation == "sum"):
         return 0
     return count_rows(replace(plan, measure=opposite, bounds=()))
+
+
+def _empty_rows(plan: Plan) -> int:
+    measure = plan.measure
+    if plan.operation not in ("sum", "mean") or not (measure and measure.has_gaps):
+        return 0
+    columns = filter(None, (measure, _opposite(plan)))
+    is_empty = " AND ".join(f"{plan.table.sql_name(column)} IS NULL" for column in columns)
+    return _count(plan, _where(replace(plan, measure=None)), is_empty)
 
 
 def _groups(plan: Plan, where: _Where) -> tuple[Group, ...]:
@@ -249,6 +264,9 @@ def _compare(plan: Plan) -> Result:
         raise CannotComputeError(
             "mixed_units", [plan.table], [first.unit or "?", second.unit or "?"]
         )
+    # Two single rows are compared for a value, not for their number.
+    if first.plan.operation == "count" and first.count == second.count == 1:
+        raise CannotComputeError("unsupported", [plan.table])
     if plan.operation == "difference":
         rows = list(dict.fromkeys(first.rows + second.rows))[:MAX_SHOWN_ROWS]
         shared = len(set(first.rows) & set(second.rows))

@@ -17,6 +17,8 @@ from .lexicon import Direction, content_keys
 # a cell that could not be read.
 Stored = str | int | None
 
+_MIN_UNIQUE_SHARE = 0.7
+
 
 @dataclass(eq=False)
 class Column:
@@ -61,6 +63,11 @@ class Column:
         """Each text of the column, with its keys."""
         texts = dict.fromkeys(self.values)
         return {text: content_keys(text) for text in texts if isinstance(text, str)}
+
+    @property
+    def names_its_rows(self) -> bool:
+        """Whether it nearly always differs from row to row, as the names of a list do."""
+        return len(self.distinct) >= _MIN_UNIQUE_SHARE * len(self.values)
 
     @cached_property
     def texts_by_key(self) -> dict[str, set[str]]:

@@ -13,13 +13,17 @@ _HALF = re.compile(
     r"(?:semestre|half(?: of the year)?)(?:(?: de| of)? (?P<year>\d{4}))?"
     r"|\b[sh](?P<number>[12]) (?P<its_year>\d{4})"
 )
+_LAST_QUARTER = re.compile(
+    r"\b(?:(?P<last>last quarter|trimestre (?:dernier|passe))|this quarter|ce trimestre)"
+)
 _LAST_MONTHS = re.compile(r"\b(\d\d?) derniers mois|\b(?:last|past) (\d\d?) months")
 _THE_YEAR = re.compile(
     r"\b(?:depuis le debut de|de|sur|dans|pour) l'annee\b(?! \d| dern| pass| prec)"
     r"|\b(?:of|for|over|in) the year\b(?! \d)|\byear to date\b"
 )
 _LEAD = re.compile(
-    r"(?<!par )(?<!quel )(?:(?:le |au |du |pour le )?mois d(?:e |')|l'annee |annee |saison |the (?:month of|year) )$"
+    r"(?<!par )(?<!quel )(?:(?:le |au |du |pour le )?mois d(?:e |')|l'annee |annee |saison "
+    r"|the (?:month of|year) )$"
 )
 _UP_TO = re.compile(r" ?(?:a|au|jusqu'(?:a|au|en)|to|through|until|till|-|–) ?(?:fin |le )?")
 _BETWEEN = re.compile(r"\b(?:entre|between) (?:le )?$")
@@ -125,6 +129,11 @@ def _mentions(text: str, today: date) -> list[PeriodMention]:
         count = max(1, int(recent[1] or recent[2]))
         year_number, month = divmod(12 * today.year + today.month - count, 12)
         own.append(PeriodMention(Period(date(year_number, month + 1, 1), today), *recent.span()))
+    for quarter in _LAST_QUARTER.finditer(text):
+        start = 12 * today.year + (today.month - 1) // 3 * 3 - (3 if quarter["last"] else 0)
+        year_number, month = divmod(start, 12)
+        period = Period(date(year_number, month + 1, 1), month_of(year_number, month + 3).last)
+        own.append(PeriodMention(period, *quarter.span()))
     for the_year in _THE_YEAR.finditer(text):
         own.append(PeriodMention(year_of(_NO_YEAR)._replace(has_year=False), *the_year.span()))
     for _, start, end in own:

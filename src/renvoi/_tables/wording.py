@@ -32,6 +32,7 @@ Operation = Literal[
 Comparison = Literal[">", ">=", "<", "<="]
 
 MAX_QUESTION_LENGTH = 300
+_RANKS = frozenset(("max", "min", "first", "last"))
 _OFTEN_MISTYPED = ("combien", "depense", "depenses", "moyenne", "pourcentage", "difference")
 _NOT_MISTYPED = wordset("""
     combine defense defenses depende depenser depensee depensez depensees moyennes mayenne
@@ -41,6 +42,7 @@ _NOT_MISTYPED = wordset("""
 _WITHIN_A_NAME = wordset("de du des d la le l les of the")
 # What stands where a cue was, so that the words around it are not taken for neighbours.
 _GAP = "¦"
+_LAST_SMALL_WORD = re.compile(r"(?<=\w )(?<!for )(?<!to )(la|(?<=the )us|[b-hj-xz])[^\w¦]*$")
 _TOKEN = re.compile(rf"{WORD.pattern}|[{_GAP},]")
 
 
@@ -79,7 +81,7 @@ class Wording:
 
     `is_firm` says that it names its operation, where « combien » alone may ask for one figure.
     `calendar` is the unit of time to group by. `ranks_totals` is for « le plus », as opposed to
-    « le plus gros ».
+    « le plus gros ». One that `is_only_grouped` names no operation: « heures par salarié ».
     """
 
     text: str
@@ -91,6 +93,7 @@ class Wording:
     limit: int = 1
     is_firm: bool = False
     ranks_totals: bool = False
+    is_only_grouped: bool = False
 
     def says(self, cue: re.Pattern[str]) -> bool:
         """Whether the question holds one of `cues`."""
@@ -109,9 +112,7 @@ class Wording:
         """The ways that money goes in it, each with whether that is sure; sure ones first."""
         if self.says(cues.PAID_TO_US):
             return [("in", True)]
-        found = (
-            direction_of(word.key) for word in self.words if word.text not in ("recus", "paie")
-        )
+        found = (direction_of(word.key) for word in self.words if word.text != "paie")
         named = dict.fromkeys((way, is_sure) for way, is_sure in found if way)
         return sorted(named, key=lambda pair: not pair[1])
 
@@ -190,8 +191,9 @@ def read_wording(question: str, lang: Lang, today: date) -> Wording:
     text.take(cues.OPENER)
     wording = replace(wording, words=_words(text.rest, roles))
     if wording.operation is None and (wording.calendar or wording.with_role("group")):
-        return replace(wording, operation="sum", is_firm=wording.says(cues.BREAKDOWN))
-    is_a_heading = wording.says(cues.TAKINGS) and not wording.says(cues.WHO_OR_WHEN)
+        is_firm = wording.says(cues.BREAKDOWN)
+        return replace(wording, operation="sum", is_firm=is_firm, is_only_grouped=True)
+    is_a_heading = wording.says(cues.FLOWS) and not wording.says(cues.WHO_OR_WHEN)
     if wording.operation is None and days and is_a_heading:
         return replace(wording, operation="sum")
     return wording
@@ -237,9 +239,8 @@ def _take_operation(text: _Text, wording: Wording, roles: dict[int, str]) -> Wor
     if top := text.take(cues.TOP):
         found.append("max")
         wording = replace(wording, limit=cues.number_of(top[1]))
-    elif {"max", "min", "first", "last"}.intersection(found):
-        if several := text.take(cues.SEVERAL):
-            wording = replace(wording, limit=cues.number_of(several[1]))
+    elif _RANKS.intersection(found) and (several := text.take(cues.SEVERAL)):
+        wording = replace(wording, limit=cues.number_of(several[1]))
     is_firm = bool(found)
     if text.take(cues.TIMES):
         found.append("count")
@@ -256,9 +257,11 @@ def _take_operation(text: _Text, wording: Wording, roles: dict[int, str]) -> Wor
     asks_for_rows = wording.says(cues.WHICH_ONES) and found in ([], ["sum"])
     if wording.thresholds and (asks_for_rows or not found):
         found.insert(0, "list")
+    elif not found and wording.days and wording.says(cues.LIST):
+        found.append("list")
     is_firm = is_firm or bool(wording.thresholds)
     # « La moyenne la plus haute » takes two steps, which no plan has.
-    ranks = {"max", "min", "first", "last"}.intersection(found)
+    ranks = _RANKS.intersection(found)
     if len(ranks) > 1 or (ranks and found[0] not in ranks):
         return wording
     return replace(wording, operation=found[0] if found else None, is_firm=is_firm)
@@ -289,6 +292,9 @@ def _words(text: str, roles: dict[int, str]) -> tuple[Word, ...]:
             continue
         if word not in _WITHIN_A_NAME:
             phrase += 1
+    # At the very end, a small word is a name: "played in LA", « en position S ».
+    if last := _LAST_SMALL_WORD.search(text):
+        found.append(Word(last[1], last[1], last.start(1), phrase, False))
     if follows == "negation":
         found.append(Word("pas", "pas", len(text), phrase, False))
     return tuple(found)

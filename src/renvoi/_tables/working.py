@@ -19,6 +19,7 @@ MAX_NAME_LENGTH = 40
 _MAX_ROW_LENGTH = 130
 _MAX_VALUES = 3
 _MAX_LISTED_VALUES = 8
+_MAX_LISTED_ROWS = 24
 
 _ROWS = {
     "": Bilingual("ligne{s}", "row{s}"),
@@ -40,8 +41,8 @@ _OPERATIONS = {
     ),
     "max": Bilingual("maximum de {measure} sur {rows}", "largest {measure} among {rows}"),
     "min": Bilingual("minimum de {measure} sur {rows}", "smallest {measure} among {rows}"),
-    "first": Bilingual("ce qui vient en premier sur {rows}", "the first of {rows}"),
-    "last": Bilingual("ce qui vient en dernier sur {rows}", "the last of {rows}"),
+    "first": Bilingual("la première de {rows}", "the first of {rows}"),
+    "last": Bilingual("la dernière de {rows}", "the last of {rows}"),
     "count": Bilingual("{rows}", "{rows}"),
     "list": Bilingual("{rows}", "{rows}"),
 }
@@ -71,8 +72,8 @@ _CALENDAR = {
     "year": Bilingual("année", "year"),
 }
 _RANKS = {
-    "max": Bilingual("en tête pour {working}", "highest for {working}"),
-    "min": Bilingual("au plus bas pour {working}", "lowest for {working}"),
+    "max": Bilingual("{working}, au plus haut", "{working}, at its highest"),
+    "min": Bilingual("{working}, au plus bas", "{working}, at its lowest"),
 }
 _DIFFERENCE = Bilingual(
     "écart entre {first} et {second}", "difference between {first} and {second}"
@@ -87,6 +88,10 @@ _ENDS = Bilingual("Les données s'arrêtent au {day}.", "The data ends on {day}.
 _OPPOSITE = Bilingual(
     "Des lignes où l'argent va dans l'autre sens ne sont pas déduites.",
     "Some rows where the money goes the other way are not deducted.",
+)
+_EMPTY = Bilingual(
+    "Les lignes où {column} est vide ne sont pas comptées.",
+    "Rows in which {column} is empty are not counted.",
 )
 _MIN_MISSING_DAYS = 10
 
@@ -158,15 +163,12 @@ def working_of(result: Result, lang: Lang) -> Working:
     figure, items = figure_of(result, lang), []
     if plan.rank:
         best = _best_groups(result)
-        figure = ", ".join(
-            f"{name_of(spell_group(group.key, plan.calendar, lang))} ({figure_of(result, lang, group.value)})"
-            for group in best[:_MAX_LISTED_VALUES]
-        )
+        figure = ", ".join(_winner_in_words(result, g, lang) for g in best[:_MAX_LISTED_VALUES])
         words = _RANKS[plan.rank](lang, working=words)
     elif plan.group or plan.calendar:
         items = [_group_in_words(result, group, lang) for group in result.groups]
     elif result.winners:
-        items = [_row_in_words(plan, row, lang) for row in result.winners[: _MAX_LISTED_VALUES * 3]]
+        items = [_row_in_words(plan, row, lang) for row in result.winners[:_MAX_LISTED_ROWS]]
         if plan.operation in ("first", "last"):
             figure = _end_in_words(plan, result.winners[0], lang)
     elif plan.operation == "distinct" and len(result.groups) <= _MAX_LISTED_VALUES:
@@ -188,6 +190,8 @@ def caveats_of(result: Result, lang: Lang) -> list[str]:
         notes.append(note)
     if result.opposite_rows:
         notes.append(_OPPOSITE(lang))
+    if result.empty_rows and plan.measure:
+        notes.append(_EMPTY(lang, column=name_of(plan.measure.name)))
     return notes
 
 
@@ -200,7 +204,7 @@ def _coverage(plan: Plan, lang: Lang) -> str:
     dates, covered = plan.table.dates, months_covered(plan)
     if not (dates and covered and plan.periods) or plan.table.paper_kind in ("invoice", "receipt"):
         return ""
-    # A column of years or of months has no last day.
+    # A column of years says nothing of months.
     if all(month.endswith("-01") for month in plan.table.months):
         return ""
     first = min(period.first for period in plan.periods)
@@ -252,13 +256,16 @@ def _side_in_words(side: Result, lang: Lang) -> str:
 
 def _filter(kept: Filter, lang: Lang) -> str:
     column = _TEXT(lang) if kept.column.name == WORDS else name_of(kept.column.name)
-    if len(kept.texts) <= _MAX_VALUES and kept.column.name != WORDS:
-        values = _OR(lang).join(quoted(text, lang) for text in sorted(kept.texts))
+    is_listed = len(kept.texts) <= _MAX_VALUES and kept.column.type == "text"
+    if is_listed and kept.column.name != WORDS:
+        values = _OR(lang).join(quoted(text, lang) for text in sorted(map(str, kept.texts)))
         return (_IS_NOT if kept.is_negated else _IS)(lang, column=column, values=values)
     alternatives = " ".join(
         ("/ " if word.follows == "conjunction" and n else "") + word.text
         for n, word in enumerate(kept.words)
     )
+    if kept.column.type == "number":
+        return _IS(lang, column=column, values=alternatives)
     return (_LACKS if kept.is_negated else _HOLDS)(
         lang, column=column, values=quoted(alternatives, lang)
     )
@@ -268,6 +275,11 @@ def _best_groups(result: Result) -> list[Group]:
     groups = [group for group in result.groups if group.key is not None] or list(result.groups)
     limit = min(result.plan.limit, len(groups))
     return [g for n, g in enumerate(groups) if n < limit or g.value == groups[limit - 1].value]
+
+
+def _winner_in_words(result: Result, group: Group, lang: Lang) -> str:
+    name = name_of(spell_group(group.key, result.plan.calendar, lang))
+    return f"{name} ({figure_of(result, lang, group.value)})"
 
 
 def _group_in_words(result: Result, group: Group, lang: Lang) -> str:

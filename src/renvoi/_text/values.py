@@ -24,6 +24,8 @@ _QUANTITY = re.compile(
     rf"(?:(?P<after>{_CURRENCY})(?: ?(?:HT|TTC))?|(?P<unit>%|[^\W\d_][^\s\d)]{{0,9}}|°\w?))?\)?",
     re.IGNORECASE,
 )
+# Accounting programs write 12,50- for a debit.
+_TRAILING_MINUS = re.compile(r"^(\d[\d .,]*[.,]\d\d)-(?=$| )")
 # These two spare most cells the slower patterns.
 _STARTS_AS_A_VALUE = re.compile(r"\W*(?:(?:[^\W\d]{2,9}[.,]? ){1,2}|[A-Z]{3})?\W*\d")
 _THREE_PARTS = re.compile(r"\d[-/.]\w+\.?[-/.]\d|\d\D+\d{4}")
@@ -50,7 +52,7 @@ def parse_value(text: str, lang: Lang | None, *, month_first: bool = False) -> V
     dates = find_dates(text, month_first=month_first) if _THREE_PARTS.search(text) else []
     if len(dates) == 1 and _AROUND_A_DATE.fullmatch(text[: dates[0].start] + text[dates[0].end :]):
         return Value("date", dates[0].day.isoformat())
-    found = _QUANTITY.fullmatch(text)
+    found = _QUANTITY.fullmatch(_TRAILING_MINUS.sub(r"-\1", text))
     number = _number(found["digits"], lang) if found else None
     if not found or number is None:
         return _TEXT

@@ -44,6 +44,9 @@ def select_computed(request: InterpretedRequest, scope: SearchScope) -> Selectio
     if outcome is None:
         return None
     lang, result = conversation.lang, outcome.result
+    # The web may know what the tables do not.
+    if scope.web and not isinstance(result, Result) and result.code == "unknown_words":
+        return None
     cited = origins_of(result) if isinstance(result, Result) else []
     sources = _sources(cited, outcome, scope)
     followup = _followup(outcome.leans_on, conversation.question, lang)
@@ -62,11 +65,9 @@ def is_computed(selection: Selection) -> bool:
 def _sources(cited: list[Origin], outcome: Outcome, scope: SearchScope) -> list[Source]:
     """Tables that are only named are sources too, so that removing them erases their names."""
     passages = {origin.passage.document: origin.passage for origin in cited}
-    is_withheld = not cited and getattr(outcome.result, "code", "") == "missing_file"
-    for table in [] if is_withheld else outcome.tables[1 if cited else 0 :]:
+    for table in outcome.rivals if cited else outcome.tables:
         for document, origin in table.first_origins.items():
-            if not table.paper_kind or origin is table.origins[0] or not cited:
-                passages.setdefault(document, origin.passage)
+            passages.setdefault(document, origin.passage)
     freshness = scope.library.freshness
     kept = [each for id, each in passages.items() if not (freshness and id in freshness.withheld)]
     return number_sources(kept, scope, in_attachments=bool(scope.attachments))
