@@ -5,7 +5,7 @@ import os
 from dataclasses import asdict, replace
 
 import pytest
-from ledger_samples import outcome_of, value_of, write_csv
+from ledger_samples import TODAY, outcome_of, value_of, write_csv
 from scripted_model import ScriptedModel
 
 from renvoi import Engine
@@ -14,6 +14,7 @@ from renvoi._cli.turns import replay
 from renvoi._store import passages
 from renvoi._store.cosine import cosines
 from renvoi._tables.catalogue import Catalogue
+from renvoi._tables.claims import recompute
 
 HEADER = ("Date", "Libellé", "Catégorie", "Montant (€)")
 MARCH = [
@@ -301,6 +302,17 @@ def test_verify_computes_a_claimed_total_again(engine, ledger):
     for sentence in answer.sentences:
         assert sentence.computation
         assert answer.text[sentence.start : sentence.end] == sentence.text
+
+
+def test_a_figure_that_names_no_operation_is_not_contradicted(engine, ledger):
+    library = engine._workspace.library(None)
+    catalogue = Catalogue(library.store, library.owner)
+    for claim in (
+        "Les courses s'élèvent à 4 000 € en 2025.",
+        "J'ai payé 0,20 € de courses en mars.",
+    ):
+        assert recompute(claim, "fr", catalogue, TODAY) is None
+    assert not recompute("J'ai payé 9,20 € de courses en mars.", "fr", catalogue, TODAY).is_right
 
 
 def test_the_command_shows_the_rows(engine, ledger, capsys):

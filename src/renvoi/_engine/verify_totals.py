@@ -27,7 +27,8 @@ def with_totals_checked(answer: Answer, library: LibrarySearch) -> Answer:
     text, position, sentences = "", 0, []
     for sentence in answer.sentences:
         text, position = text + answer.text[position : sentence.start], sentence.end
-        if found := recompute(sentence.text, answer.lang, catalogue, date.today()):
+        found = recompute(sentence.text, answer.lang, catalogue, date.today())
+        if found and not _is_stated_elsewhere(sentence, found, sources):
             sentence = _judged(sentence, found, sources, library, answer.lang)
         sentences.append(replace(sentence, start=len(text), end=len(text) + len(sentence.text)))
         text += sentence.text
@@ -35,6 +36,14 @@ def with_totals_checked(answer: Answer, library: LibrarySearch) -> Answer:
         return answer
     text += answer.text[position:]
     return replace(answer, text=text, sentences=sentences, sources=mark_cited(sources, sentences))
+
+
+def _is_stated_elsewhere(sentence: Sentence, found: Recomputed, sources: list[Source]) -> bool:
+    """A total that another document states may be over more than the table holds."""
+    numbers = {citation.source for citation in sentence.citations}
+    cited = {source.document for source in sources if source.number in numbers}
+    is_elsewhere = cited.isdisjoint(found.result.plan.table.documents)
+    return sentence.verdict == "supported" and is_elsewhere and not found.is_right
 
 
 def _judged(

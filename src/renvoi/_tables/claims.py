@@ -68,7 +68,9 @@ def recompute(sentence: str, lang: Lang, catalogue: Catalogue, today: date) -> R
     names_operation = plan.operation != "sum" or bool(cues.TOTAL.search(text))
     measure = plan.measure
     is_one_row = measure and any(measure.values[n] == value * measure.divisor for n in result.rows)
-    if is_one_row and not (is_right or names_operation):
+    # « La bourse s'élève à 3 828 € pour l'année » is not about what has been received so far.
+    is_about_all_rows = names_operation or (cues.PAST.search(text) and not is_one_row)
+    if not (is_right or is_about_all_rows):
         return None
     # A difference has a direction, which only its words would tell.
     if is_right and plan.operation == "difference" and not re.search(r"difference|ecart", text):

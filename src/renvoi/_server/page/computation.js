@@ -11,8 +11,8 @@ const [WIDTH, HEIGHT, MARGIN] = [640, 200, 26];
 const NUMBER = /^[-+(]?[€£$]? ?\d[\d\s.,'’]*\)? ?[€£$%]?$/;
 
 const WORDS = {
-  rows: ["Détail du calcul ({n})", "Working ({n})"],
-  someRows: ["Détail du calcul ({shown} lignes affichées sur {n})", "Working ({shown} rows shown of {n})"],
+  rows: ["Détail du calcul : {n} ligne{s}", "Working: {n} row{s}"],
+  someRows: ["Détail du calcul : {shown} lignes affichées sur {n}", "Working: {shown} rows shown of {n}"],
   exportRows: ["Exporter ces lignes (CSV)", "Export these rows (CSV)"],
   exportGroups: ["Exporter les résultats (CSV)", "Export the results (CSV)"],
   groupColumns: [["Groupe", "Résultat", "Lignes"], ["Group", "Result", "Rows"]],
@@ -71,6 +71,7 @@ function working(computation) {
   const { rows, count, columns, groups } = computation;
   const title = word(rows.length < count ? "someRows" : "rows")
     .replace("{n}", count.toLocaleString(lang))
+    .replace("{s}", count > 1 ? "s" : "")
     .replace("{shown}", rows.length.toLocaleString(lang));
   const results = groups.map((group) => [group.label, decimal(group.value), String(group.count)]);
   const body = el("div");
