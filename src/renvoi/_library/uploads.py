@@ -17,6 +17,7 @@ from renvoi._store.turn_notes import TurnNotes
 from renvoi._store.users import user_of
 from renvoi._text.language import Bilingual, Lang
 
+from .derived import forget_derived
 from .indexer import Indexer, Progress
 from .places import Location, documents_named, is_under, path_of, to_path
 from .versions import Standing, standing_of
@@ -134,6 +135,7 @@ class Uploads:
         digests = {stamp.entry.digest for stamp in stamps}
         earlier = [stamp.id for stamp in retired if stamp.entry.digest in digests]
         table.delete(self._owner, list(dict.fromkeys(ids + earlier)))
+        forget_derived(self._store)
         return own
 
     def erase(self) -> None:
