@@ -32,6 +32,7 @@ def comparable(text: str) -> str:
     """A text without its case, accents and markers, and with one spelling for each number."""
     text = " ".join(re.sub(r"\[\d+\]", " ", fold(text).replace("\\", "")).split())
     text = re.sub(r"(?<=\d) (?=%|\d{3}\b)", "", text)
+    text = re.sub(r"(?<=\d)(?<!\b0),(?=\d{3}\b)", "", text)
     return re.sub(r"(?<=\d)[,.](\d+)", _without_trailing_zeros, text)
 
 

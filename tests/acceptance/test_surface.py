@@ -19,7 +19,8 @@ def test_the_public_names():
     assert public(m.name for m in pkgutil.iter_modules(renvoi.__path__)) == {"citations", "suite"}
     assert public(vars(renvoi)) - {"citations", "suite"} == set(renvoi.__all__) - {"Engine"}
     assert " ".join(renvoi.__all__) == (
-        "AddReport Answer Citation Document Engine Event Failure FollowUp LeftOut NotFoundError "
+        "AddReport Answer Citation Computation ComputedGroup Document Engine Event Failure "
+        "FollowUp LeftOut NotFoundError "
         "Notice RenvoiError Sentence Source StoreError Thread UsageError"
     )
     assert " ".join(sorted(public(vars(renvoi.Engine)))) == (

@@ -7,6 +7,8 @@ from renvoi._text.language import Bilingual
 from .types import Sentence
 
 EXACT_QUOTE = Bilingual("citation exacte", "exact quote")
+COMPUTED = Bilingual("calculé sur toutes les lignes", "computed over every row")
+RECOMPUTED = Bilingual("le calcul donne {working}", "computing it gives {working}")
 SAID = Bilingual("la source le dit", "the source says so")
 SAID_TOGETHER = Bilingual("les sources le disent", "the sources say so")
 

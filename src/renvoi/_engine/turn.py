@@ -25,6 +25,7 @@ from renvoi._search.step import SearchTools
 from renvoi._store.notices_shown import NoticesShown
 from renvoi._write import messages, select
 from renvoi._write.abstentions import abstention_text
+from renvoi._write.computed import select_computed
 from renvoi._write.step import WriteTools, Written, write
 
 from .look_up import look_up
@@ -52,7 +53,11 @@ def answer_turn(
     notices = _opening_notices(request, chosen_route, scope, has_model=bool(services.llm))
     search_notices: list[Notice] = []
 
+    computed = select_computed(request, scope)
     match chosen_route:
+        case _ if computed:
+            yield timer.start("write")
+            selection = computed
         case Abstain(reason):
             selection = select.Selection(reason, scope.name, request.followup)
         case SmallTalk():
@@ -76,8 +81,7 @@ def answer_turn(
     if selection.sources:
         yield SourcesEvent(selection.sources)
     draft = _draft_of(selection, conversation, scope, services, options)
-    is_answer = isinstance(selection.content, Draft)
-    write_tools = _write_tools(scope, services, options) if is_answer else None
+    write_tools = _write_tools(scope, services, options) if selection.may_be_reworded else None
     written = yield from write(request, selection, draft, write_tools)
 
     answer = _assemble(conversation, scope, selection, written, search_notices, notices)
@@ -154,7 +158,9 @@ def _assemble(
         lang=conversation.lang,
         scope=selection.scope,
         text=written.text,
-        abstained=written.declined or not isinstance(selection.content, Draft),
+        abstained=written.declined
+        or selection.is_declined
+        or not isinstance(selection.content, Draft),
         followup=selection.followup,
         sentences=written.sentences,
         sources=sources,

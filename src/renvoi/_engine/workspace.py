@@ -293,6 +293,7 @@ class Workspace:
         """Check each sentence of a text against its sources, or else against the library."""
         # Imported here, as a quoted answer must not load the checker.
         from .verify import Verification, given_sources, validate_text
+        from .verify_totals import with_totals_checked
 
         with errors_in(self.settings.lang):
             chosen = parse_language(lang) if lang else detect(str(text)) or self.settings.lang
@@ -309,6 +310,7 @@ class Workspace:
             answer = verification.against_library(
                 text, lambda claim: self.search(claim[:MAX_QUESTION_CHARS], within=library, limit=2)
             )
+            answer = with_totals_checked(answer, library)
         return replace(answer, notices=answer.notices + library.notices(answer.sources, chosen))
 
     def _conversation(

@@ -56,12 +56,6 @@ def select_computed(request: InterpretedRequest, scope: SearchScope) -> Selectio
     return Selection(_draft(result, outcome, cited, lang), "documents", followup, sources)
 
 
-def is_computed(selection: Selection) -> bool:
-    """Whether an answer is a computation or its refusal, which no language model may reword."""
-    sentences = selection.content.sentences if isinstance(selection.content, Draft) else []
-    return selection.is_declined or any(sentence.computation for sentence in sentences)
-
-
 def _sources(cited: list[Origin], outcome: Outcome, scope: SearchScope) -> list[Source]:
     """Tables that are only named are sources too, so that removing them erases their names."""
     passages = {origin.passage.document: origin.passage for origin in cited}

@@ -41,6 +41,14 @@ class Selection:
     sources: list[Source] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     missing: str = ""
+    is_declined: bool = field(default=False, kw_only=True)
+
+    @property
+    def may_be_reworded(self) -> bool:
+        """Whether a language model may write it: never an abstention, nor a computation."""
+        if self.is_declined or not isinstance(self.content, Draft):
+            return False
+        return not any(sentence.computation for sentence in self.content.sentences)
 
 
 def select_small_talk(request: InterpretedRequest, scope: SearchScope) -> Selection:

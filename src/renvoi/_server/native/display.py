@@ -74,12 +74,13 @@ def turn_of(answer: Answer, base: str, earlier: Sequence[Answer] = ()) -> Turn:
     `base` is the server's address, which a link needs once it is pasted elsewhere.
     """
     plain = plain_answer(for_client(answer, base))
+    is_computed = any(sentence.computation for sentence in answer.sentences)
     display = Display(
         nodes=nodes_of(plain.text, plain.sentences),
         evidence=[evidence_of(sentence, answer.sources) for sentence in answer.sentences],
         summary=_summary(answer),
         markdown=as_markdown([plain]),
-        subjects=subjects_to_offer(answer, earlier),
+        subjects=[] if is_computed else subjects_to_offer(answer, earlier),
         spoken=narration(for_client(answer, base)),
         notices=plain.notices,
     )

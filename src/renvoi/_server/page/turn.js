@@ -1,5 +1,6 @@
 // One turn: the question, the steps, the sources, the answer and its verdicts.
 
+import { computationView } from "./computation.js";
 import { announce, reporting, toast } from "./dialogs.js";
 import { el, fill, refill } from "./dom.js";
 import { followupLine } from "./followup.js";
@@ -95,7 +96,7 @@ export class TurnView {
     refill(this.#sources, sourceCards(drawn));
     this.#prose.lang = answer.lang;
     refill(this.#prose, prose(display.nodes, drawn));
-    fill(this.#foot, noticeList(display, answer.lang), verdictList(display, drawn), webOffer(answer, this.again), this.#actions(answer, display));
+    fill(this.#foot, noticeList(display, answer.lang), computationView(answer) ?? verdictList(display, drawn), webOffer(answer, this.again), this.#actions(answer, display));
   }
 
   get #usesModel() {
