@@ -27,7 +27,7 @@ from scripts.papers.libraries import PROJECT, Library, add_library_arguments, ch
 WEIGHTS_FILE = PROJECT / "src" / "renvoi" / "_write" / "papers" / "weights.json"
 # These need several snippets, or a computation.
 UNFITTED_KINDS = ("multi-part", "compare", "table-compute")
-CHOICE_RIDGE, CONFIDENCE_RIDGE, SUPERSESSION_RIDGE = 0.5, 1.0, 0.5
+CHOICE_RIDGE, CONFIDENCE_RIDGE, SUPERSESSION_RIDGE = 0.5, 2.0, 1.5
 SHORTLIST_DEPTH = 50
 PAIRED_DEPTH = 3
 

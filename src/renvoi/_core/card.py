@@ -19,7 +19,9 @@ DocumentKind = Literal[
     "mail",
     "manual",
     "minutes",
+    "note",
     "notice",
+    "order",
     "other",
     "payslip",
     "prices",
@@ -40,7 +42,8 @@ class Card:
 
     `identifiers` are the folded codes at its top, its own first. `names` are the folded words of
     its top, of its proper names and of its path. `layout` holds hashes of its labels and fixed
-    lines. `revises` says that it claims to change, correct or replace something earlier.
+    lines. `revises` says that it claims to change, correct or replace something earlier, and
+    `month_first` that it writes 03/04/2025 for 4 March.
     """
 
     label: str
@@ -54,6 +57,7 @@ class Card:
     names: tuple[str, ...] = ()
     layout: tuple[int, ...] = ()
     revises: bool = False
+    month_first: bool = False
 
     @property
     def period(self) -> Period | None:

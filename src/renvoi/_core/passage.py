@@ -163,7 +163,7 @@ class Passage(Excerpt):
     def heading(self) -> str:
         """The document's label and the headings above the passage."""
         names = self.section.split(SECTION_SEPARATOR)
-        if self.card and self.card.kind:
+        if self.card and self.card.name:
             names = [name for name in names if name not in (self.card.name, self.card.issuer)]
         names.insert(0, self.label)
         return SECTION_SEPARATOR.join(dict.fromkeys(filter(None, names)))

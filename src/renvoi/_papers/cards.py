@@ -19,7 +19,7 @@ from . import dating
 from .changes import announces_a_revision, states_a_change
 from .kinds import PERIODIC, kind_named
 from .labels import label_of
-from .lines import MAX_TOP_LINES, Line, foot_lines, top_lines
+from .lines import MAX_TOP_LINES, Line, foot_lines, is_month_first, top_lines
 
 _NAME_LINES = 14
 _MAX_NAME_CHARS = 110
@@ -42,12 +42,20 @@ _PAPER_SUFFIXES: tuple[str, ...] = (
 )
 _PAPER_SUFFIXES += (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".heic", ".webp")
 _MAX_OTHER_EXCERPTS = 60
+_MAX_NOTE_EXCERPTS = 12
 _SUBJECT_LABELS = ("objet", "subject", "re", "concerne")
 _SENDER_LABELS = ("de", "from")
 _GREETING = re.compile(r"(?:dear|chers?|cheres?|madame|monsieur|messieurs|bonjour)\b.{0,40},$")
 # An address, an addressee or a label is no letterhead.
 _NO_ISSUER = re.compile(
     r"\d|:|^(?:m\.|mme|monsieur|madame|mrs?|ms|entre|between|bill\w* to|a l')\b"
+)
+_AMOUNT_DUE = re.compile(
+    r"\b(?:(?:net|total|reste) a payer|total ttc|(?:total|amount|balance) due) ?:"
+)
+_REPLACES = re.compile(
+    r"annulent? et remplace|\b(?:remplacent?|replaces?|supersedes?)\b.{0,30}"
+    r"\b(?:precedent|anterieur|edition|version|celles?|celui|earlier|previous|prior)"
 )
 _NUMBER_SIGN = re.compile(r"(?i)\bn°|\bno\.|num[ée]ro|number|r[ée]f[ée]rence|#")
 _PROPER_NAME = re.compile(r"(?<![.!?] )(?<!^)\b(?!TTC|TVA|VAT|EUR)[A-ZÀ-Ý][^\W\d_]{2,}")
@@ -66,17 +74,19 @@ def make_card(
     top = top_lines(excerpts)
     kind, name, issuer = _identity(title, path, top, excerpts)
     if kind == "ledger":
-        return Card(name, kind, name, names=_names(f"{name} {_path_words(path)}", []))
+        names = _names(f"{name} {_path_words(path)}", [])
+        return Card(name, kind, name, names=names, month_first=is_month_first(excerpts))
     revises = _revises(kind, name, top)
     # The date in an amendment's name is that of the contract that it amends.
     issued = dating.issue_date("" if kind == "amendment" else name, top, foot_lines(excerpts))
     if not _is_paper(kind, path, excerpts, is_dated=bool(issued)):
-        return Card(title, date=sent)
+        is_note = path.suffix.lower() in (".txt", ".md") and len(excerpts) <= _MAX_NOTE_EXCERPTS
+        return Card(title, "note" if is_note else "", date=sent, revises=revises and is_note)
     covers = None if kind in ("", "amendment", "mail") else dating.covered_period(name, top)
     if kind in PERIODIC and not (covers or issued):
         covers = dating.month_in_file_name(path.name)
     effective = None
-    if revises or kind in ("contract", "prices", "rules"):
+    if revises or kind in ("", "contract", "prices", "rules"):
         effective = dating.effective_date(top, revises=revises)
     card = Card(
         label=title,
@@ -87,9 +97,10 @@ def make_card(
         covers=(covers.first.isoformat(), covers.last.isoformat()) if covers else (),
         effective=_iso(effective),
         identifiers=_identifiers(name, top),
-        names=_names(f"{name} {issuer} {_path_words(path)}", top),
+        names=_names(f"{name} {issuer} {_path_words(path)} {_envelope(kind, excerpts)}", top),
         layout=_layout(top),
         revises=revises,
+        month_first=is_month_first(excerpts),
     )
     return replace(card, label=label_of(card, lang or "fr") or title)
 
@@ -112,7 +123,7 @@ def _identity(
     if suffix in _MAIL_SUFFIXES:
         return "mail", title, _sender(excerpts)
     opening = top[:_NAME_LINES]
-    if suffix in _LEDGER_SUFFIXES and sum(line.kind == "row" for line in top) > len(top) / 2:
+    if suffix in _LEDGER_SUFFIXES and _is_only_a_table(top):
         is_titled = opening[0].kind != "row" and len(opening[0].text) <= _MAX_NAME_CHARS
         return "ledger", opening[0].text if is_titled else path.stem, ""
     issuer = _letterhead(opening)
@@ -122,6 +133,8 @@ def _identity(
             return kind, name, "" if fold(issuer) in fold(name) else issuer
     headings = [line.text for line in opening if line.kind == "heading"]
     name = subject or own_title or next((text for text in headings if text != issuer), "")
+    if not name and opening and opening[0].kind == "field":
+        name = shorten(opening[0].text, _MAX_NAME_CHARS)
     if subject or any(_GREETING.match(fold(line.text)) for line in top[: 2 * _NAME_LINES]):
         return "letter", name[:1].upper() + name[1:], issuer
     if kind := _kind_by_fields(top):
@@ -130,7 +143,13 @@ def _identity(
         return "notice", name, issuer
     if path.suffix and (kind := kind_named(path.stem.replace("_", " "))[0]):
         return kind, name, issuer
-    return "", name, issuer
+    return "", name, "" if fold(issuer) in fold(name) else issuer
+
+
+def _is_only_a_table(top: list[Line]) -> bool:
+    """A sheet that opens with the terms of a loan is more than a ledger."""
+    fields = sum(line.kind == "field" for line in top[:_NAME_LINES])
+    return sum(line.kind == "row" for line in top) > len(top) / 2 and fields < _NAME_LINES / 2
 
 
 def _possible_names(own_title: str, opening: list[Line]) -> list[str]:
@@ -139,10 +158,20 @@ def _possible_names(own_title: str, opening: list[Line]) -> list[str]:
     names = [
         text for text in (own_title, *headings) if not re.match(r"(?i)art\w*\.? \d|\d+\.", text)
     ]
-    for line in opening:
-        start = re.split(r"[,.] | for | pour ", line.text)[0]
-        is_short = len(line.text) <= _MAX_NAME_CHARS // 2
-        if line.kind in ("text", "field") and (kind_named(start)[1] == 0 or is_short):
+    for position, line in enumerate(opening):
+        start = re.split(r"[,.;] | for | pour ", line.text)[0]
+        is_short = len(line.text) <= _MAX_NAME_CHARS // 2 and not line.text.endswith(".")
+        if (
+            line.kind == "field"
+            and kind_named(line.fields[0][0])[0]
+            and find_identifiers(line.fields[0][0])
+        ):
+            names.append(line.fields[0][0])
+        elif line.kind == "field" and kind_named(start)[1] == 0:
+            names.append(start if len(words(line.fields[0][0])) < 3 else line.fields[0][0])
+        elif line.kind in ("text", "field") and (
+            kind_named(start)[1] == 0 or is_short or not position
+        ):
             names.append(start)
     is_letter = bool(_field(opening, _SUBJECT_LABELS))
     return [name for name in names[: len(headings) + 1 if is_letter else None] if _is_name(name)]
@@ -157,12 +186,11 @@ def _is_name(text: str) -> bool:
 
 def _kind_by_fields(top: list[Line]) -> DocumentKind:
     """The kind of a paper that has no title, by a label such as « Facture n° »."""
-    for label in (label for line in top[: 2 * _NAME_LINES] for label, _ in line.fields):
-        if re.search(r"(?i)\bn°|\bno\b|num[ée]ro|number|#", label) and (
-            kind := kind_named(label)[0]
-        ):
+    for label, value in (field for line in top[: 2 * _NAME_LINES] for field in line.fields):
+        if (kind := kind_named(label)[0]) and find_identifiers(value):
             return kind
-    return ""
+    has_amount_due = any(_AMOUNT_DUE.search(fold(line.text)) for line in top)
+    return "invoice" if has_amount_due else ""
 
 
 def _letterhead(opening: list[Line]) -> str:
@@ -174,6 +202,14 @@ def _letterhead(opening: list[Line]) -> str:
     if not is_name or _NO_ISSUER.search(fold(text)) or kind_named(text)[0]:
         return ""
     return text
+
+
+def _envelope(kind: DocumentKind, excerpts: Sequence[Excerpt]) -> str:
+    """The names and domains of those who wrote or got a mail."""
+    rows = (
+        (line for line in foot_lines(excerpts[:10]) if line.kind == "row") if kind == "mail" else ()
+    )
+    return " ".join(value for line in rows for _, value in line.fields if "@" in value)[:200]
 
 
 def _sender(excerpts: Sequence[Excerpt]) -> str:
@@ -199,10 +235,9 @@ def _revises(kind: DocumentKind, name: str, top: list[Line]) -> bool:
         return False
     if kind == "amendment" or announces_a_revision(name):
         return True
-    if kind in ("mail", "letter", "notice"):
+    if kind in ("", "letter", "mail", "minutes", "notice"):
         return any(announces_a_revision(line.text) or states_a_change(line.text) for line in top)
-    prose = [line.text for line in top[: _NAME_LINES // 2] if line.kind == "text"]
-    return any(re.search(r"remplace|replaces|supersedes", text) for text in prose)
+    return any(_REPLACES.search(fold(line.text)) for line in top[:_NAME_LINES])
 
 
 def _identifiers(name: str, top: list[Line]) -> tuple[str, ...]:

@@ -15,11 +15,11 @@ from .lines import Line
 _ISSUE_LABEL = re.compile(
     r"date(?: d(?:e |u |')(?:la |l')?(?:facture|facturation|emission|edition|etablissement|devis"
     r"|document|releve|avis|courrier|offre|commande))?|(?:etablie?|emise?|editee?|fait) le|le"
-    r"|(?:invoice|issue|statement|bill|quote|receipt|order|tax point) date|date (?:of issue|issued)"
-    r"|dated|issued(?: on)?"
+    r"|(?:invoice|issue|statement|bill|billing|quote|receipt|order|notice|tax point) date"
+    r"|date (?:of issue|issued)|dated|issued(?: on)?|prepared(?: on)?"
 )
 _PAYMENT_LABEL = re.compile(
-    r"date d[eu] (?:paiement|reglement)|payee? le|date paid|pay(?:ment)? date"
+    r"date d[eu] (?:paiement|reglement)|(?:paye|regle)e? le|date paid|pay(?:ment)? date"
 )
 # The words that come just before the day of issue, in a sentence.
 _BEFORE_ISSUE = re.compile(
@@ -30,6 +30,9 @@ _BEFORE_ISSUE = re.compile(
     r"|signed)\b[^.]{0,40} on) "
     r"|^(?:devis|facture|proposition|offre|quotation|quote|invoice)\b[^.]{0,50}(?: du|,) )$"
 )
+_BEFORE_LOOSE_DATE = re.compile(
+    r"\bLe $|(?i:(?:^|\. |, )(?:date|issued|prepared|[ée]mise? le) ?:? )$"
+)
 _SIGNED = re.compile(r"(?:^|\. )(?:fait|signe|etabli|signed|dated)\b|^[^,.]{2,30}, le \d")
 _PERIOD_LABEL = re.compile(
     r"(?:billing |pay |statement |rent )?(?:periode?|mois|mensualite|month)\b"
@@ -37,7 +40,8 @@ _PERIOD_LABEL = re.compile(
 _EFFECT = re.compile(
     r"\b(?:a compter d[ue]|a partir d[ue]|prend(?:ra)? effet (?:le|au)|avec effet (?:le|au)"
     r"|date d'effet ?:|(?:en vigueur|applicables?) (?:le|au|du|des le)"
-    r"|(?:with|in) effect from|takes? effect (?:on|from)|effective(?: from| on| date:)?|from) $"
+    r"|(?:with|in) effect from|takes? effect (?:on|from)|effective(?: from| on| date ?:| ?:)?"
+    r"|from|starting|beginning(?: on| with the)?) $"
 )
 _EDITION = re.compile(r"\b(?:edition|version|mise a jour|updated|revised)\b")
 # A contract names many later days, and only its opening says when it applies itself.
@@ -54,6 +58,7 @@ def issue_date(name: str, top: Sequence[Line], foot: Sequence[Line]) -> date | N
         or _stated_date(line.text for line in foot if _SIGNED.search(fold(line.text)))
         or (in_name[0].day if in_name else None)
         or _labelled_date(_unrepeated_fields(top), _PAYMENT_LABEL)
+        or _date_of_letterhead(opening)
     )
 
 
@@ -70,15 +75,22 @@ def covered_period(name: str, top: Sequence[Line]) -> Period | None:
     return period if period and period.days > 1 else None
 
 
+def stated_start(text: str) -> date | None:
+    """The day that follows « à compter du » or "with effect from" in a text."""
+    for period, start, _ in find_periods(text):
+        if period.has_year and _EFFECT.search(fold(text[:start])[-40:]):
+            return period.first
+    return None
+
+
 def effective_date(top: Sequence[Line], *, revises: bool) -> date | None:
     """The day from which a paper applies. One that `revises` another may say so anywhere."""
     for line in top if revises else top[:_OPENING_LINES]:
-        for period, start, _ in find_periods(line.text):
-            if period.has_year and _EFFECT.search(fold(line.text[:start])[-40:]):
-                return period.first
+        if day := stated_start(line.text):
+            return day
     for line in top[:_OPENING_LINES]:
-        is_edition = len(line.text) < 60 and _EDITION.search(fold(line.text))
-        if is_edition and (edition := _span_of(line.text)):
+        word = _EDITION.search(fold(line.text))
+        if word and (edition := _span_of(line.text[word.start() :].partition(". ")[0])):
             return edition.first
     return None
 
@@ -87,6 +99,15 @@ def month_in_file_name(name: str) -> Period | None:
     """The month that a name such as `paie_2026-08.pdf` gives."""
     found = re.search(r"(?<!\d)(20\d\d)[-_ .](0[1-9]|1[0-2])(?!\d)", name)
     return month_of(int(found[1]), int(found[2])) if found else None
+
+
+def _date_of_letterhead(opening: Sequence[Line]) -> date | None:
+    """A date at the top that no word ties to anything else: « 44000 Nantes Le 16 février 2026 »."""
+    for line in _before_articles(opening):
+        for day, start, _ in find_dates(line.text):
+            if _BEFORE_LOOSE_DATE.search(line.text[:start]):
+                return day
+    return None
 
 
 def _before_articles(top: Sequence[Line]) -> list[Line]:
@@ -101,7 +122,7 @@ def _before_articles(top: Sequence[Line]) -> list[Line]:
 def _unrepeated_fields(lines: Sequence[Line]) -> list[tuple[str, str]]:
     """The fields of some lines, but for the columns of a table, whose label comes again."""
     fields = [field for line in lines for field in line.fields]
-    labels = [label for label, _ in fields]
+    labels = [label for label, value in fields if find_periods(value)]
     return [(label, value) for label, value in fields if labels.count(label) == 1]
 
 

@@ -7,19 +7,24 @@ from renvoi._text.spelling import fold
 
 _NAMES: dict[DocumentKind, str] = {
     "amendment": r"avenant|amendment|addendum|deed of variation|rectificatif|erratum",
-    "payslip": r"(?:bulletin|fiche|feuille)s? de (?:paie|paye|salaire)|pay ?(?:slip|stub|advice)s?",
+    "payslip": r"(?:bulletin|fiche|feuille)s? de (?:paie|paye|salaire)|pay ?(?:slip|stub|advice)s?"
+    r"|earnings statement",
     "invoice": r"factures?|note d'honoraires|appel de (?:fonds|charges|cotisation)|invoices?|bills?"
     r"(?! to)|avoir n|credit note",
+    "order": r"bon de (?:commande|livraison)|purchase order|delivery note",
     "receipt": r"quittances?|recu(?! le)|ticket de caisse|receipts?",
     "quote": r"devis|proposition|offre|projet de contrat|quot(?:e|ation)s?|proposal|estimate|offer",
     "statement": r"releves?|decompte|echeancier|tableau d'amortissement|statements?",
-    "notice": r"avis d|notification|convocation|confirmation|notice of",
+    "notice": r"avis (?:d|aux?|a)|note (?:de service|interne|d'information)|circulaire|memo"
+    r"|notification|convocation|confirmation|notice of",
     "certificate": r"attestation|certificat|certificate|etat des lieux",
-    "minutes": r"proces-verbal|compte[ -]rendu|minutes of|minutes$",
+    "minutes": r"proces-verbal|compte[ -]rendu|minutes of|minutes$"
+    r"|comite de|conseil d'administration|assemblee generale|reunion d[eu]",
     "prices": r"tarifs?|bareme|grille tarifaire|cotisations|price list|prices|fees|rate card",
     "rules": r"reglement|statuts|conditions generales|livret|charte|handbook|rules|bylaws"
     r"|terms (?:and conditions|of)",
-    "contract": r"contrat|bail|convention|conditions particulieres|police|garanties|accord"
+    "contract": r"contrat|bail|mandat|summary of benefits|convention|conditions particulieres"
+    r"|police|garanties|accord"
     r"|contract|agreement|lease|licence to|tenancy|policy",
     "manual": r"notice|mode d'emploi|manuel|user (?:guide|manual)|instructions",
 }
@@ -28,7 +33,14 @@ _KIND = re.compile(
 )
 
 # These come again and again with other values, and one never replaces another.
-PERIODIC: tuple[DocumentKind, ...] = ("invoice", "payslip", "receipt", "statement", "ledger")
+PERIODIC: tuple[DocumentKind, ...] = (
+    "invoice",
+    "order",
+    "payslip",
+    "receipt",
+    "statement",
+    "ledger",
+)
 
 
 def kind_named(text: str) -> tuple[DocumentKind, int]:

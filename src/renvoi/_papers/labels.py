@@ -17,6 +17,7 @@ _KIND_NAMES: dict[DocumentKind, Bilingual] = {
     "contract": Bilingual("Contrat", "Contract"),
     "invoice": Bilingual("Facture", "Invoice"),
     "letter": Bilingual("Courrier", "Letter"),
+    "order": Bilingual("Bon de commande", "Order"),
     "payslip": Bilingual("Bulletin de paie", "Payslip"),
     "quote": Bilingual("Devis", "Quote"),
     "receipt": Bilingual("Reçu", "Receipt"),
@@ -29,14 +30,19 @@ _MAX_INITIALS = 4
 def label_of(card: Card, lang: Lang) -> str:
     """A paper's name, then its number, issuer and date, unless the name gives them."""
     name = card.name
-    if not name and card.kind == "other":
+    if not (name or card.issuer) and card.kind == "other":
         return ""
     if not name and card.kind in _KIND_NAMES:
         name = _KIND_NAMES[card.kind](lang)
     if name.isupper():
         name = " ".join(_in_lower_case(word) for word in name.split())
         name = name[:1].upper() + name[1:]
-    if card.kind in ("invoice", "quote") and card.identifiers and not find_identifiers(name):
+    if (
+        card.kind in ("invoice", "order", "quote")
+        and not card.covers
+        and card.identifiers
+        and not find_identifiers(name)
+    ):
         name += f" {card.identifiers[0].upper()}"
     issuer = " ".join(_as_a_name(word) for word in card.issuer.split())
     is_dated = card.kind != "amendment" and any(

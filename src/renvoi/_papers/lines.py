@@ -1,13 +1,15 @@
 """The lines at the top and at the foot of a document, where it says what it is."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from renvoi._core.passage import BlockKind, Excerpt
+from renvoi._text.dates import puts_month_first, with_dates_in_letters
 
 MAX_TOP_LINES = 60
-_FOOT_EXCERPTS = 10
+_EDGE_EXCERPTS = 10
 _MAX_LINE_CHARS = 600
 
 
@@ -19,19 +21,26 @@ class Line(NamedTuple):
     fields: tuple[tuple[str, str], ...]
 
 
+def is_month_first(excerpts: Sequence[Excerpt]) -> bool:
+    """Whether a document writes its dates as in the United States."""
+    return puts_month_first(" ".join(excerpt.text for excerpt in excerpts[:_EDGE_EXCERPTS]))
+
+
 def top_lines(excerpts: Sequence[Excerpt]) -> list[Line]:
     """The first lines of a document."""
-    return list(islice(_lines(excerpts), MAX_TOP_LINES))
+    return list(islice(_lines(excerpts, is_month_first(excerpts)), MAX_TOP_LINES))
 
 
 def foot_lines(excerpts: Sequence[Excerpt]) -> list[Line]:
     """The lines of its last excerpts, where a contract is dated and signed before its annexes."""
-    return list(_lines(excerpts[-_FOOT_EXCERPTS:]))
+    return list(_lines(excerpts[-_EDGE_EXCERPTS:], is_month_first(excerpts)))
 
 
-def _lines(excerpts: Sequence[Excerpt]) -> Iterator[Line]:
+def _lines(excerpts: Sequence[Excerpt], month_first: bool) -> Iterator[Line]:
+    plain = partial(with_dates_in_letters, month_first=month_first)
     for excerpt in excerpts:
+        text = excerpt.text
         for part in excerpt.parts:
-            text = excerpt.text[part.start : min(part.end, part.start + _MAX_LINE_CHARS)]
-            fields = tuple((cell.label, excerpt.text[cell.start : cell.end]) for cell in part.cells)
-            yield Line(part.kind, text, fields)
+            line = plain(text[part.start : min(part.end, part.start + _MAX_LINE_CHARS)])
+            fields = tuple((cell.label, plain(text[cell.start : cell.end])) for cell in part.cells)
+            yield Line(part.kind, line, fields)

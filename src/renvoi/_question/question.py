@@ -57,7 +57,8 @@ _PAST = re.compile(
 _SURELY_PAST = re.compile(
     r"\b(?:auparavant|initial\w*|origine|au depart|anciens?|anciennes?|precedente?s?|a la signature"
     r"|avant (?:l |le |la )(?:avenant|augmentation|hausse|revision|changement|report|correction"
-    r"|modification)|used to|original\w*|previous\w*|before the (?:amendment|increase|rise|change"
+    r"|modification)|used to|original\w*|previous\w*|at first|first moved"
+    r"|before the (?:amendment|increase|rise|change"
     r"|review|correction))\b"
 )
 _OTHER = re.compile(r"\b(?:l autre|the other|le second|le deuxieme|concurrent)\b(?! chose)")

@@ -57,7 +57,8 @@ _GIVEN: dict[ValueKind, re.Pattern[str]] = {
         rf"{_WEEKDAY}|\b(?:le|au|on the|by the) \d\d?(?:er|st|nd|rd|th)?\b(?![ ,.]?\d| ?[€%h])"
     ),
     "phone": re.compile(
-        r"(?<!\d)(?:\+\d\d ?|0)\d(?:[ .-]?\d){7,10}(?!\d)|\b(?:au|le|call) \d{2,4}\b"
+        r"(?<!\d)(?:\+\d\d ?|0)\d(?:[ .-]?\d){7,10}(?!\d)|\(?\d{3}\)?[ -]\d{3}-\d{4}|\b(?:au|le"
+        r"|call) \d{2,4}\b"
     ),
     "email": re.compile(r"[\w.-]+@[\w.-]+"),
     "number": re.compile(rf"{_COUNT}|\b(?:une? seule?|aucune?)\b"),
@@ -79,7 +80,8 @@ _ASKED: tuple[tuple[str, tuple[ValueKind, ...]], ...] = (
         r"(?:numero|num|number) (?:\w+ )?(?:tel|telephone|portable)|(?:phone|telephone) number"
         r"|^(?:\w+ ){0,3}(?:tel|telephone|phone)\b(?! portable)|appel\w* qui"
         r"|qui (?:\w+ ){0,3}appeler"
-        r"|numero (?:\w+ ){0,3}(?:appeler|joindre|composer)|(?:who|number) (?:\w+ ){0,3}(?:call"
+        r"|numero (?:\w+ ){0,3}(?:appeler|joindre|composer)|hotline|(?:who"
+        r"|number) (?:\w+ ){0,3}(?:call"
         r"|ring)",
         ("phone",),
     ),
@@ -100,16 +102,17 @@ _ASKED: tuple[tuple[str, tuple[ValueKind, ...]], ...] = (
         ("number",),
     ),
     (
-        r"quand|when|dates?|quel(?:le)?s? (?:jour|annee|mois)|what day|which day|deadline|echeance",
+        r"quand|when|dates?|quel(?:le)?s? (?:jours?|annees?|mois)|what day|which day|deadline"
+        r"|echeance",
         ("date", "duration", "time"),
     ),
     (r"(?:son|leur|their|his|her) (?:numero|num|number)$", ("phone", "code")),
-    (r"numero|num|number|reference|iban|siret|siren|immat\w*|code(?! \w+ sur)", ("code",)),
+    (r"numero|num|number|reference|iban|siret|siren|immat\w*|vin|code(?! \w+ sur)", ("code",)),
     (
         r"combien|how much|montants?|prix|tarifs?|cout\w*|somme|total|ttc|ht|salaire|loyer"
         r"|franchises?"
         r"|plafonds?|cotisation|acompte|mensualite|net|brut|taux|chere?|cheaper|price|cost|fees?|amount"
-        r"|rate|rent|salary|excess|premium|deposit|budget|limit|allowance|deductible|copay|balance",
+        r"|rate|rent|salary|excess|premium|deposit|budget|limit|allowance|deductible|copay|balance|honoraires|forfait|frais|valeur|provision|redevance|prime|charges?|pay|premium|wage",
         ("amount", "percent"),
     ),
     (
@@ -130,6 +133,11 @@ _ASKS_FOR_CONTENTS = re.compile(
 def wanted_kinds(question: str) -> tuple[ValueKind, ...]:
     """The kinds of value that would answer a question, the likeliest first; or none."""
     line = " ".join(words(question))
+    if re.search(r"\b(?:how|what|where|who|combien|comment|quel\w*)\b.* (?:when|quand) ", line):
+        # "…when we move in" only sets the scene.
+        line = re.sub(
+            r" (?:when|quand) (?:we|i|you|it|they|on|je|j|ils?|elles?|nous|les?|la) .*", "", line
+        )
     if _ASKS_FOR_CONTENTS.search(line):
         return ()
     return next((kinds for asked, kinds in _ASKED_PATTERNS if asked.search(line)), ())

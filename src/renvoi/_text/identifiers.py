@@ -9,7 +9,7 @@ _CODE = re.compile(r"(?<![\w/.,-])[a-z\d]+(?:[-/.][a-z\d]+)*(?![\w@]|,\d)")
 # Ordinals, times and measures: « 1er », « 18h35 », « 80go », "2nd".
 _QUANTITY = re.compile(r"\d+(?:\.\d+)?(?:[a-z]{1,4}|h\d+|m[23])(?:[-/].*)?")
 _YEARS = re.compile(
-    r"(?:19|20)\d\d[-/](?:19|20)?\d\d|\d\d?/(?:\d\d|\d{4})|\d+\.\d+|.*\.[a-z]+|\D*\d?/\D*\d?\d?"
+    r"(?:19|20)\d\d[-/](?:19|20)?\d\d|\d\d?/(?:\d\d|\d{4})|\d+\.\d+|.*\.[a-z]+|\d\d/\d\d/\d|\d+-[a-z]{3,}|\D*\d?/\D*\d?\d?"
 )
 _MIN_LENGTH = 3
 # Fewer digits on their own are a year, a postcode or an amount.

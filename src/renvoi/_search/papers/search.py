@@ -9,6 +9,7 @@ from renvoi._core.passage import Passage
 from renvoi._question.question import Question
 from renvoi._search.library import LibrarySearch
 from renvoi._store.interface import Phrase, State
+from renvoi._store.revisions import Revisions
 from renvoi._text.dates import MONTHS, find_dates
 from renvoi._text.respell import respell
 from renvoi._text.spelling import words
@@ -89,9 +90,13 @@ class PaperSearch:
         stamps.sort(key=lambda stamp: stamp.entry.key)
         cards = {stamp.id: stamp.entry.card for stamp in stamps}
         papers = {id: card for id, card in cards.items() if card and card.kind}
+        if 2 * sum(card.kind == "note" for card in papers.values()) > len(papers):
+            # Short texts are papers among papers, and prose among themselves.
+            papers = {id: card for id, card in papers.items() if card.kind != "note"}
         languages = {stamp.id: stamp.entry.lang or "fr" for stamp in stamps}
         self._lengths = {stamp.id: stamp.passages for stamp in stamps}
-        self.shelf = Shelf(papers, languages, {}, has_only_papers=len(papers) == len(stamps))
+        declared = Revisions(library.store, library.owner).all() if papers else {}
+        self.shelf = Shelf(papers, languages, declared, has_only_papers=len(papers) == len(stamps))
 
     def _stale(self, passages: list[Passage]) -> set[str]:
         freshness = self.library.freshness

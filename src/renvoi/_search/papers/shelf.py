@@ -1,5 +1,6 @@
 """The papers in scope, known by their cards."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 
@@ -37,6 +38,7 @@ class Shelf:
         self.has_only_papers = has_only_papers
         self._languages = languages
         self._declared = declared
+        self._name_counts = Counter(name for card in cards.values() for name in card.names)
         self.wording = cache(self._wording)
         self.look_alikes = cache(self._look_alikes)
         self.revisers = cache(self._revisers)
@@ -67,6 +69,10 @@ class Shelf:
         """The words of a question that name the issuer or the party of some papers."""
         return {word for document in self.cards for word in self.own_names(document, question)}
 
+    def is_rare(self, name: str) -> bool:
+        """Whether few cards have a name, unlike the user's own."""
+        return self._name_counts[name] <= max(3, len(self.cards) // 6)
+
     def has_identifier(self, document: str, code: str) -> bool:
         """Whether a code is among those at the top of a paper."""
         return any(is_same_code(code, own) for own in self.cards[document].identifiers)
@@ -82,6 +88,8 @@ class Shelf:
         is_issued = bool(card.issued and asked.overlaps(card.issued))
         if is_issued and (asked.days == 1 or find_dates(card.name)):
             return 1.0
+        if asked.days == 1 and card.date:
+            return 0.5 if is_covered else 0.0
         if is_covered:
             return 0.5 if card.covers and find_dates(card.name) else 1.0
         return 0.5 if is_issued and card.period and card.period.days > 31 else 0.0

@@ -8,6 +8,7 @@ from functools import cached_property
 from renvoi._core.passage import SECTION_SEPARATOR, Part, Passage
 from renvoi._question.values import ValueKind, values_in
 from renvoi._search.papers.matching import Wording
+from renvoi._text.dates import with_dates_in_letters
 from renvoi._text.headings import states_a_figure, without_numbering
 from renvoi._text.identifiers import find_identifiers
 from renvoi._text.language import Lang
@@ -135,7 +136,9 @@ class Candidate:
     @cached_property
     def periods(self) -> list[Period]:
         """The periods that it names, or else that its heading names."""
-        mentions = find_periods(self.snippet.text) or find_periods(self.heading)
+        month_first = bool(self.passage.card and self.passage.card.month_first)
+        text = with_dates_in_letters(self.snippet.text, month_first=month_first)
+        mentions = find_periods(text) or find_periods(self.heading)
         return [mention.period for mention in mentions]
 
     @cached_property
@@ -192,7 +195,8 @@ def _is_run_in_title(snippet: Snippet) -> bool:
         return False
     title = without_numbering(snippet.text)
     is_short = len(title.split()) <= _MAX_TITLE_WORDS and not re.search(r"\d", title)
-    return title != snippet.text and is_short
+    is_numbered = title != snippet.text
+    return is_short and (is_numbered or (len(title.split()) <= 2 and snippet.kind != "row"))
 
 
 def _unnumbered(snippet: Snippet) -> Snippet:

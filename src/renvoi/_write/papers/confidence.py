@@ -24,6 +24,8 @@ _KEPT_FEATURES = (
     "rules_on_it",
     "is_not_the_latest",
     "is_main_value",
+    "common_terms_in_context",
+    "has_only_names",
     "label_is_asked",
     "terms_in_a_row",
     "is_periodic_unasked",

@@ -32,7 +32,8 @@ _RULING = re.compile(
 _GRAND_TOTAL = re.compile(
     r"\b(?:(?:total|montant|prix|somme)(?: \w+){0,2} ttc|(?:total|net|montant|somme) a (?:payer"
     r"|regler)"
-    r"(?! avant)|net (?:paye|verse)|total general|(?:prix|cout|cotisation|prime) (?:totale?"
+    r"(?! avant)|somme a verser|total acquitte|please pay|balance due|job total|net (?:paye"
+    r"|verse)|total general|(?:prix|cout|cotisation|prime) (?:totale?"
     r"|annuelle)"
     r"|grand total|(?:total|amount) (?:due|payable|paid|amount|price|cost|inc\w*)|net pay)\b"
 )
@@ -70,6 +71,12 @@ class Measures:
             weight = math.log(1.5 + count / len(holders)) if holders else 0.0
             weights.append(weight * _VALUE_WORD_WEIGHT if term.names_a_value else weight)
         return weights
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The terms that name somebody, which tell whose paper is meant and not what is asked."""
+        typed = {term.word for term in self.question.terms if term.is_name}
+        return typed | self.shelf.proper_names(self.question)
 
     def matches(self, candidate: Candidate) -> list[TermMatch]:
         """Where each term of the question is, from a candidate."""
@@ -149,8 +156,15 @@ class Measures:
             for term, weight, match in telling
             if self.shelf.names(candidate.document, term) < SAME_WORD
         ]
+        common = [
+            (weight, match.context)
+            for term, weight, match in telling
+            if term.word not in self.names
+        ]
         typed = [term.word for term in self.question.terms]
         return features | {
+            "common_terms_in_context": _weighted_mean(common),
+            "has_only_names": bool(common) and not any(value for _, value in common),
             "terms_beyond_card": _weighted_mean(beyond),
             "weight_in_snippet": min(sum(weight * match.own for _, weight, match in telling), 6)
             / 6,
@@ -159,7 +173,9 @@ class Measures:
             "has_every_term": bool(telling) and all(match.card for _, _, match in telling),
             "has_no_term": not any(match.context for _, _, match in telling),
             "missing_terms": min(sum(not match.paragraph for _, _, match in telling), 3) / 3,
-            "missing_name": any(term.is_name and not match.passage for term, _, match in telling),
+            "missing_name": any(
+                term.word in self.names and not match.passage for term, _, match in telling
+            ),
             "terms_in_a_row": any(match.own for _, _, match in rows)
             and any(candidate.own.has_in_a_row(*pair) for pair in pairwise(typed)),
             **self._label(candidate),

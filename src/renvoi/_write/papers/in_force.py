@@ -5,8 +5,11 @@ from datetime import date
 from typing import NamedTuple
 
 from renvoi._papers.changes import states_a_change, states_no_change
+from renvoi._papers.dating import stated_start
+from renvoi._papers.kinds import PERIODIC
 from renvoi._question.question import parse_question
 from renvoi._question.values import ValueKind
+from renvoi._search.papers.shelf import Shelf
 from renvoi._text.spelling import fold
 
 from .candidates import Candidate
@@ -17,10 +20,18 @@ from .weights import Weights, probability
 # An outdated value is the worst answer, and a later one comes with the earlier beside it.
 _MIN_PROBABILITY = 0.35
 _MAX_RATIO = 2.0
-_MAX_REVISERS = 5
-_MAX_LATER_READ = 6
+_MAX_REVISERS = 7
+_MAX_LATER_READ = 8
 _MAX_REVISIONS = 3
-_FIGURES: tuple[ValueKind, ...] = ("amount", "percent", "date", "time", "duration")
+_FIGURES: tuple[ValueKind, ...] = (
+    "amount",
+    "percent",
+    "phone",
+    "date",
+    "time",
+    "duration",
+    "number",
+)
 _FIGURE = re.compile(r"(\d+(?:[ ,.]\d{3})*)(?:[.,](\d\d?)\b)?")
 _ARTICLE = re.compile(r"\b(?:article|clause|section|paragraphe) (\d+(?:\.\d+)?)")
 _NUMBERING = re.compile(r"(?:article |clause )?(\d+(?:\.\d+)?)\b")
@@ -42,7 +53,7 @@ def value_in_force(
     A question on the past gets the value of that time, and so does one whose change is to come.
     """
     chain = [best]
-    while len(chain) <= _MAX_REVISIONS and (later := _successor(ranking, chain[-1], weights)):
+    while len(chain) <= _MAX_REVISIONS and (later := _successor(ranking, chain, weights)):
         chain.append(later)
     if earlier := _predecessor(ranking, best, weights):
         chain.insert(0, earlier)
@@ -65,14 +76,15 @@ def later_candidates(ranking: PaperRanking, earlier: Ranked) -> list[Ranked]:
         key=lambda id: (revisers[id] != "may_amend", id in found, shelf.cards[id].since or ""),
     )[-_MAX_REVISERS:]
     own = set(earlier.candidate.context.content_stems())
+    kinds = [kind for kind in ranking.question.wanted if earlier.candidate.values(kind)]
 
     def promise(entry: Ranked) -> float:
         shared = own.intersection(entry.candidate.context.content_stems())
         is_sure = revisers[entry.candidate.document] != "may_amend"
         changes = states_a_change(entry.candidate.snippet.text)
-        return entry.log_odds / 2 + min(len(shared), 4) + 2 * is_sure + 2 * changes
+        is_close = _has_close_value(earlier.candidate, entry.candidate, kinds or list(_FIGURES[:1]))
+        return entry.log_odds / 3 + 2 * is_close + min(len(shared), 4) + 2 * is_sure + 2 * changes
 
-    kinds = [kind for kind in ranking.question.wanted if earlier.candidate.values(kind)]
     entries = [
         entry
         for entry in (ranking.in_papers(documents) if documents else [])
@@ -99,6 +111,7 @@ def supersession_features(ranking: PaperRanking, earlier: Ranked, later: Ranked)
     return {
         "constant": 1.0,
         "replaces": revision == "replaces",
+        "later_revises": ranking.measures.shelf.cards[new.document].revises,
         "amends": revision == "amends",
         "states_a_change": states_a_change(new.in_context),
         "states_no_change": states_no_change(new.snippet.text),
@@ -108,6 +121,9 @@ def supersession_features(ranking: PaperRanking, earlier: Ranked, later: Ranked)
         "is_closest_change": is_closest,
         "is_closest_original": _is_closest_original(ranking, old, new, kinds),
         "behind": min(max(earlier.log_odds - later.log_odds, 0), 10) / 5,
+        "loses_a_name": _loses_a_name(ranking, old, new),
+        "shares_names": min(_shared_names(ranking, old, new), 3) / 3,
+        "earlier_is_periodic": ranking.measures.shelf.cards[old.document].kind in PERIODIC,
         "opens_list": bool(new.items or old.items),
         "later_cosine": later.features.get("cosine", 0.0),
         "later_reranker": later.features["reranker"],
@@ -124,8 +140,15 @@ def supersession_features(ranking: PaperRanking, earlier: Ranked, later: Ranked)
     }
 
 
-def _successor(ranking: PaperRanking, earlier: Ranked, weights: Weights) -> Ranked | None:
-    pairs = [(earlier, later) for later in later_candidates(ranking, earlier)]
+def _successor(ranking: PaperRanking, chain: list[Ranked], weights: Weights) -> Ranked | None:
+    """A second change may be worded as the first value was, or as the first change was."""
+    shelf, laters = ranking.measures.shelf, later_candidates(ranking, chain[-1])
+    pairs = [
+        (earlier, later)
+        for earlier in chain
+        for later in laters
+        if shelf.revision(earlier.candidate.document, later.candidate.document)
+    ]
     pair = _likeliest(ranking, pairs, weights)
     return pair[1] if pair else None
 
@@ -166,14 +189,35 @@ def _position_asked(ranking: PaperRanking, chain: list[Ranked], today: date) -> 
         period = question.periods[-1]
         day = min(period.last, today) if period.has_year else today
     elif question.wants_past:
-        return max(0, len(chain) - 2)
+        return 0
     else:
         day = today
-    cards = [shelf.cards[entry.candidate.document] for entry in chain]
-    started = [
-        n for n, card in enumerate(cards) if (card.effective or card.since or "") <= str(day)
-    ]
+    started = [n for n, entry in enumerate(chain) if _start_of(entry.candidate, shelf) <= str(day)]
     return started[-1] if started else len(chain) - 1 if day == today else 0
+
+
+def _start_of(candidate: Candidate, shelf: Shelf) -> str:
+    """The day from which a value applies. Minutes or a mail change several, each on its own day."""
+    card = shelf.cards[candidate.document]
+    if own := stated_start(candidate.snippet.text):
+        return own.isoformat()
+    return (None if card.kind in ("mail", "minutes") else card.effective) or card.since or ""
+
+
+def _loses_a_name(ranking: PaperRanking, old: Candidate, new: Candidate) -> bool:
+    """Whether the question names somebody whom only the earlier paper knows."""
+    measures = ranking.measures
+    rows = zip(ranking.question.terms, measures.matches(old), measures.matches(new), strict=True)
+    return any(
+        term.word in measures.names and was.passage and not now.passage for term, was, now in rows
+    )
+
+
+def _shared_names(ranking: PaperRanking, old: Candidate, new: Candidate) -> int:
+    """How many rare names of the earlier paper the later one has: its parties, but for the user."""
+    shelf = ranking.measures.shelf
+    later = {*shelf.cards[new.document].names, *new.whole.words}
+    return sum(shelf.is_rare(name) for name in shelf.cards[old.document].names if name in later)
 
 
 def _is_closest_original(

@@ -103,7 +103,8 @@ def _ask_again(fragment: Question, earlier: Question, shelf: Shelf) -> Question:
     question = replace(
         inherit(fragment, earlier),
         text=earlier_text if fragment.wants_other else f"{earlier_text} {fragment.text}",
-        wanted=fragment.wanted or earlier.wanted,
+        wanted=fragment.wanted
+        or (() if fragment.text.startswith(("si ", "if ")) else earlier.wanted),
         periods=fragment.periods if selects else earlier.periods,
         wants_list=fragment.wants_list or (earlier.wants_list and not fragment.wanted),
         is_yes_or_no=earlier.is_yes_or_no and not fragment.wanted,

@@ -1,8 +1,11 @@
 """Lists in a text: the line that opens one, and its items."""
 
+import re
 from itertools import takewhile
 
 from .snippets import Snippet
+
+_NEGATION = re.compile(r"\b(?:pas|sauf|exclu|interdi|not|except|prohibit)", re.IGNORECASE)
 
 
 def items_after(opening: Snippet, snippets: list[Snippet]) -> list[Snippet]:
@@ -32,10 +35,13 @@ def lead_ins(snippets: list[Snippet]) -> dict[Snippet, Snippet]:
     found = {}
     for opening in snippets:
         for item in items_after(opening, snippets):
-            if opening.text.endswith(":") or (item.kind == "item" and _is_fragment(item)):
+            is_fragment = item.kind in ("item", "text") and _is_fragment(item)
+            has_colon = opening.text.endswith(":")
+            is_clause = item.kind == "item" and not _NEGATION.search(opening.text)
+            if is_fragment or (has_colon and not is_clause):
                 found[item] = opening
     return found
 
 
 def _is_fragment(item: Snippet) -> bool:
-    return item.text[:1].islower() or not item.text.endswith(".")
+    return item.text[:1].islower() or not item.text.rstrip('"»” ').endswith(".")
