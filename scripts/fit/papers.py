@@ -14,9 +14,10 @@ from renvoi import Engine
 from renvoi._write.papers import parts, step
 from renvoi._write.papers.choice import Choice, choose
 from renvoi._write.papers.confidence import confidence_features
-from renvoi._write.papers.in_force import later_candidates, supersession_features
+from renvoi._write.papers.in_force import later_candidates
 from renvoi._write.papers.quotes import snippets_for
 from renvoi._write.papers.ranking import PaperRanking, Ranked
+from renvoi._write.papers.supersession import supersession_features
 from renvoi._write.papers.weights import Weights
 from scripts.evaluate.data import Row
 from scripts.evaluate.papers import ask_all, print_misses, print_table

@@ -117,6 +117,14 @@ class Question:
     is_yes_or_no: bool
 
     @property
+    def is_before_period(self) -> bool:
+        """Whether it asks what held « avant juillet 2026 »."""
+        mentions = find_periods(self.text)
+        return any(
+            re.search(r"(?i)\b(?:avant|before)(?: le)? $", self.text[: m.start]) for m in mentions
+        )
+
+    @property
     def tells_a_story(self) -> bool:
         """Whether it describes a situation, many of whose words will be in no paper."""
         return bool(_STORY.search(fold(self.text)))

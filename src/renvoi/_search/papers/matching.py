@@ -32,14 +32,15 @@ class Wording:
         stems = [stem(word, lang) for word in self.words]
         self._stems = set(stems)
         self._line = f" {' '.join(stems)} "
-        self._matches: dict[str, float] = {}
+        self._matches: dict[tuple[str, int], float] = {}
         self._roots = {word[:_ROOT_LENGTH] for word in self.words if word.isalpha()}
 
     def match(self, term: Term) -> float:
         """From 0 to 1, how surely the text has a term."""
-        if term.word not in self._matches:
-            self._matches[term.word] = self._match(term)
-        return self._matches[term.word]
+        key = term.word, len(term.synonyms)
+        if key not in self._matches:
+            self._matches[key] = self._match(term)
+        return self._matches[key]
 
     def _match(self, term: Term) -> float:
         if stem(term.word, self.lang) in self._stems:

@@ -149,7 +149,8 @@ class Candidate:
     def values(self, kind: ValueKind) -> set[str]:
         """The values of one kind that it gives."""
         if kind not in self._values:
-            text = " ; ".join(snippet.text for snippet in [self.quoted, *self.items])
+            items = [] if self.snippet.kind == "heading" else self.items
+            text = " ; ".join(snippet.text for snippet in [self.quoted, *items])
             self._values[kind] = values_in(text, kind)
         return self._values[kind]
 

@@ -10,7 +10,8 @@ from .ranking import PaperRanking, PaperTools, Ranked
 from .thread import Asked
 from .weights import probability
 
-_MAX_GAP_FOR_CONSTRAINT = 2.5
+_MAX_GAP_FOR_CONSTRAINT = 3.0
+_ENOUGH = 0.7
 
 # What keeps the best candidate from answering.
 Lack = Literal["period", "identifier", "confidence"]
@@ -41,7 +42,7 @@ def choose(asked: Asked, tools: PaperTools, today: date) -> Choice | None:
         return None
     best = _best_of(ranking)
     confidence = probability(confidence_features(ranking, best), tools.weights.confidence)
-    lack = lack_of(best, confidence)
+    lack = "confidence" if best.features["has_a_later"] else lack_of(best, confidence)
     succession = Succession(best) if lack else value_in_force(ranking, best, tools.weights, today)
     return Choice(ranking, best, succession, confidence, lack)
 
@@ -49,13 +50,19 @@ def choose(asked: Asked, tools: PaperTools, today: date) -> Choice | None:
 def _best_of(ranking: PaperRanking) -> Ranked:
     """The first candidate or, if it breaks a constraint, one that says as much and does not."""
     first = ranking.best[0]
-    if lack_of(first, 1.0):
+    if _breaks_a_constraint(first):
         for entry in ranking.best:
             is_close = entry.log_odds >= first.log_odds - _MAX_GAP_FOR_CONSTRAINT
-            says_as_much = entry.features["terms_in_card"] >= first.features["terms_in_card"]
-            if is_close and says_as_much and not lack_of(entry, 1.0):
+            says_as_much = (
+                entry.features["terms_in_card"] >= _ENOUGH * first.features["terms_in_card"]
+            )
+            if is_close and says_as_much and not _breaks_a_constraint(entry):
                 return entry
     return first
+
+
+def _breaks_a_constraint(entry: Ranked) -> bool:
+    return bool(lack_of(entry, 1.0) or entry.features["has_a_later"])
 
 
 def lack_of(best: Ranked, confidence: float) -> Lack | None:

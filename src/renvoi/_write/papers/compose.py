@@ -58,7 +58,7 @@ def laid_out(paragraphs: Sequence[Paragraph], lang: Lang) -> Draft:
 
 
 def _paragraphs_of(choice: Choice, lang: Lang) -> list[Paragraph]:
-    lead, earlier, later = choice.succession
+    lead, earlier, upcoming, doubtful = choice.succession
 
     def paragraph(template: Bilingual | None, entry: Ranked) -> Paragraph:
         return _paragraph(template, entry, choice, lang)
@@ -69,7 +69,8 @@ def _paragraphs_of(choice: Choice, lang: Lang) -> list[Paragraph]:
     if other := disagreeing(choice):
         return [paragraph(wording.NAMED, lead), paragraph(wording.DISAGREEING, other)]
     paragraphs = [paragraph(wording.NAMED if _needs_naming(choice) else None, lead)]
-    for template, entry in ((wording.EARLIER, earlier), (wording.UPCOMING, later)):
+    others = (wording.DOUBTFUL, doubtful), (wording.UPCOMING, upcoming), (wording.EARLIER, earlier)
+    for template, entry in others:
         if entry:
             paragraphs.append(paragraph(template, entry))
     return paragraphs

@@ -105,7 +105,7 @@ class Measures:
     def misses_period(self, candidate: Candidate) -> bool:
         """Whether a candidate is surely of another period than the one asked for."""
         periods, card = self.question.periods, self.shelf.cards[candidate.document]
-        if not periods or self._names_period(candidate):
+        if not periods or self._names_period(candidate) or self.question.is_before_period:
             return False
         if card.kind == "ledger":
             return bool(candidate.periods)
@@ -288,9 +288,11 @@ class Measures:
         best_period = max((shelf.period_match(document, p) for p in question.periods), default=0)
         return {
             "card_has_period": best_period,
+            "card_covers_period": best_period if shelf.cards[document].covers else 0.0,
             "periodic_has_period": is_periodic and best_period,
             "is_older": is_older and not (self.asked.is_follow_up and not selects),
             "is_not_the_latest": question.wants_latest and (is_older or not is_periodic),
+            "has_a_later": question.wants_latest and is_older,
             "is_periodic_unasked": is_periodic and not selects and not self.asked.is_follow_up,
             "is_replaced": is_replaced and not (question.wants_past or question.periods),
             "revises_the_past": question.wants_past and shelf.cards[document].revises,
@@ -317,7 +319,7 @@ class Measures:
         is_like = shelf.cards[candidate.document].kind == shelf.cards[asked.document].kind
         was_said = " ".join(candidate.own.words) in asked.said
         if question.wants_other:
-            return features | {"is_the_other": is_like}
+            return features | {"is_the_other": is_like, "is_no_other": not is_like}
         index = candidate.neighbours.index(candidate.snippet)
         around = candidate.neighbours[max(0, index - 2) : index + 2]
         label = " ".join(candidate.label.words) if candidate.label else ""

@@ -32,9 +32,7 @@ def snippets_for(entry: Ranked, ranking: PaperRanking) -> list[Snippet]:
     if question.wants_list and (whole_list := _list_around(candidate)):
         return list(dict.fromkeys([snippet, *context, *whole_list]))
     needed = [candidate.quoted, *context]
-    if lead_in and (
-        lead_in.kind != "heading" or gives_a_ruling(lead_in.text) or not candidate.part.cells
-    ):
+    if lead_in and (not candidate.part.cells or _EXCLUDES.search(fold(lead_in.text))):
         needed.append(lead_in)
     # Under « Ne sont pas garantis », a line means the opposite of what it seems to.
     above = [other for other in candidate.neighbours if other.kind == "heading" and other < snippet]

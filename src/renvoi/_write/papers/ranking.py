@@ -12,6 +12,7 @@ from renvoi._models.scorers import Scorer
 from renvoi._question.question import Question
 from renvoi._search.papers.search import Gathered, PaperSearch
 from renvoi._text.dates import with_same_dates
+from renvoi._text.identifiers import find_identifiers
 from renvoi._text.spelling import WORD, fold, words, wordset
 
 from .candidates import Candidate, candidates_of
@@ -107,10 +108,7 @@ class PaperRanking:
         is_on_envelope = is_on_envelope or question.wanted[:1] in (("email",), ("person",))
         candidates = candidates_of(passages, self._tools.search.adjacent)
         if question.wanted or question.is_yes_or_no:
-            # A whole table, or a whole list under a heading, is no value.
-            candidates = [
-                c for c in candidates if c.snippet.kind != "heading" or not c.items or c.identifiers
-            ]
+            candidates = [each for each in candidates if not _is_a_whole_table(each)]
         if question.wants_other:
             candidates = [each for each in candidates if each.document != self._last_paper]
         return [each for each in candidates if is_on_envelope or not each.is_envelope]
@@ -158,6 +156,15 @@ class PaperRanking:
             for candidate, cosine in zip(candidates, cosines(vector, vectors), strict=True):
                 features[candidate]["cosine"] = 10 * (float(cosine) - 0.7)
         return [features[candidate] for candidate in candidates]
+
+
+def _is_a_whole_table(candidate: Candidate) -> bool:
+    """A table, or a list under a heading, is no value. An invoice's title gives its number."""
+    if not candidate.items:
+        return False
+    if candidate.snippet.kind == "heading":
+        return not find_identifiers(candidate.snippet.text)
+    return candidate.items[0].kind == "row" and not re.search(r"\d", candidate.quoted.text)
 
 
 def _in_words_of(candidate: Candidate, question: Question) -> str:

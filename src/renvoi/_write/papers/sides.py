@@ -8,6 +8,7 @@ from renvoi._search.papers.shelf import Shelf
 from renvoi._text.spelling import words, wordset
 
 from .choice import Choice
+from .in_force import Succession
 from .ranking import PaperRanking, Ranked
 
 MAX_SIDES = 4
@@ -74,7 +75,7 @@ def disagreeing(choice: Choice) -> Ranked | None:
     """Another paper's different value for the very same thing, if neither is known to prevail."""
     ranking, best = choice.ranking, choice.best
     measures, own = ranking.measures, best.candidate
-    if choice.succession != (best, None, None) or measures.asked.is_follow_up:
+    if choice.succession != Succession(best) or measures.asked.is_follow_up:
         return None
     if not (ranking.question.wanted and best.features["has_every_term"]):
         return None

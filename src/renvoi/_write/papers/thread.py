@@ -76,7 +76,8 @@ def _follow(typed: str, leans: bool, earlier: Question, shelf: Shelf, today: dat
         return Asked(parse_question(switch.text, lang, today))
     opener = opener_length(parsed)
     own = parse_question(text[parsed.at(opener).start :] if opener else text, lang, today)
-    if _is_fragment(parsed, own):
+    is_shift = bool(opener and earlier.periods and neighbouring_period(text, earlier.periods[-1]))
+    if is_shift or _is_fragment(parsed, own):
         return Asked(_ask_again(own, earlier, shelf), is_follow_up=True, is_fragment=True)
     if not (leans or opener):
         return Asked(own)

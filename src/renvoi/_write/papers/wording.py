@@ -15,6 +15,10 @@ _MAX_WORDS = 3
 NAMED = Bilingual("{label} :", "{label}:")
 EARLIER = Bilingual("Auparavant ({label}) :", "Earlier ({label}):")
 UPCOMING = Bilingual("À venir ({label}) :", "To come ({label}):")
+DOUBTFUL = Bilingual(
+    "Un document plus récent change peut-être cela ({label}) :",
+    "A later document may change this ({label}):",
+)
 DISAGREEING = Bilingual(
     "Un autre document dit autrement ({label}) :", "Another document says otherwise ({label}):"
 )
