@@ -7,6 +7,7 @@ from renvoi._core.concurrency import Stream
 from renvoi._core.events import EARLY_NOTICES, Event
 from renvoi._core.types import Answer, Computation, FollowUp, Notice
 from renvoi._render.labels import (
+    closest_passages,
     describe_followup,
     is_quoted,
     mark_if_failed,
@@ -21,6 +22,9 @@ from .screen import Screen
 _QUOTED = Bilingual("Citations exactes {origin} :", "Exact quotes from {origin}:")
 _CHECKED = Bilingual("Passages {origin} :", "Passages from {origin}:")
 _COMPUTED = Bilingual("Calculé à partir {origin} :", "Computed from {origin}:")
+_CLOSEST = Bilingual(
+    "Passages les plus proches, qui ne répondent pas :", "Closest passages, which do not answer:"
+)
 _MORE_ROWS = Bilingual("    … et {count} de plus.", "    … and {count} more.")
 _ORIGINS = {
     "documents": Bilingual("de vos documents", "your documents"),
@@ -157,6 +161,14 @@ def _show_closing(answer: Answer, screen: Screen, notices: list[Notice]) -> None
         )
         for quote in (q for q in quotes if not any(q != other and q in other for other in quotes)):
             screen.line(_PASSAGE(lang, quote=shorten(one_line(quote), _MAX_PASSAGE_LENGTH)), "dim")
+    if closest := closest_passages(answer):
+        screen.line()
+        screen.line(_CLOSEST(lang), "dim")
+    for source in closest:
+        screen.source(source)
+        screen.line(
+            _PASSAGE(lang, quote=shorten(one_line(source.text), _MAX_PASSAGE_LENGTH)), "dim"
+        )
     if answer.sources and not (quoted or computation or answer.abstained):
         screen.line()
         screen.line(tally(answer))

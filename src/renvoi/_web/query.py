@@ -33,6 +33,13 @@ _TIMELY = re.compile(
     r"|cette (?:annee|semaine)|ce (?:mois|matin|soir)|meteo|last|newest|next|upcoming|news|weather"
     r"|this (?:year|month|week|morning)|at the moment)\b"
 )
+# « Qui dirige Haïti ? » asks who does so today.
+_HOLDS_OFFICE = re.compile(
+    r"\b(?:qui (?:dirige|gouverne|preside|entraine|detient|possede|regne)|who (?:runs|leads|governs"
+    r"|heads|rules|owns|chairs|coaches|holds)|(?:qui est|who is|who s) (?:\w+ ){1,3}?(?:presidente?"
+    r"|ministre|maire|roi|reine|pape|chef|directeur|directrice|pdg|entraineur|champion\w*|minister"
+    r"|mayor|king|queen|pope|leader|head|ceo|chair\w*|coach|manager))\b(?!.* (?:1\d|20)\d\d\b)"
+)
 # « Qui fut le dernier roi ? » has had the same answer for a long time.
 _PAST = wordset("fut furent etait etaient")
 _THE_LATTER = re.compile(r"\b(?:ce|cette|ces) derni(?:er|ere)s?\b(?! (?:jours|mois|temps|annees))")
@@ -116,7 +123,8 @@ class Query:
         )
         keywords = tuple(dict.fromkeys(_spelt(request, form) for form in forms if form))
         said = _THE_LATTER.sub("", request.line()) if _PAST.isdisjoint(request.keys) else ""
-        timely = filters.recency or _TIMELY.search(said) or not _NOW.isdisjoint(request.keys)
+        is_about_today = _TIMELY.search(said) or _HOLDS_OFFICE.search(said)
+        timely = filters.recency or is_about_today or not _NOW.isdisjoint(request.keys)
         return cls(line, keywords or (line,), lang, filters, bool(timely))
 
     @property

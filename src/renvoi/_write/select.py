@@ -1,9 +1,11 @@
 """The select step: the sources of an answer and its quotes, or the reason to abstain."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from renvoi._core.concurrency import Steps
 from renvoi._core.drafts import Draft, drop_failed_sentences, own_words, shorten_answer
+from renvoi._core.passage import Passage
 from renvoi._core.timer import StepTimer
 from renvoi._core.types import Answer, Document, FollowUp, Notice, Scope, Source
 from renvoi._follow.step import InterpretedRequest
@@ -20,6 +22,7 @@ from .quote.pick import pick_snippets
 from .quote.sentence_score import score_snippets
 
 MAX_SOURCES = 5
+MAX_CLOSEST = 3
 _OVERVIEW_DOCUMENTS = 4
 _OVERVIEW_PASSAGES = 600
 # These notices stay true of an answer that is shortened or reworded.
@@ -107,11 +110,12 @@ def select_quotes(
     """
     lang, ranking = request.conversation.lang, found.ranking
 
-    def abstain(reason: AbstentionReason) -> Selection:
+    def abstain(reason: AbstentionReason, closest: Sequence[Passage] = ()) -> Selection:
         is_withheld = bool(scope.web and scope.web.withheld_query)
         if request.intent == "correction" and not is_withheld:
             reason = "no_other_answer"
-        return Selection(reason, found.scope, ranking.interpretation.followup)
+        sources = number_sources(closest, scope, in_attachments=found.in_attachments)
+        return Selection(reason, found.scope, ranking.interpretation.followup, sources)
 
     relevant = ranking.relevant(MAX_SOURCES)
     if not relevant:
@@ -123,7 +127,7 @@ def select_quotes(
         said = [exchange.answer for exchange in request.conversation.past]
     scored = score_snippets(ranking, relevant, found.scorer, lang, whole=bool(said))
     if not said and not is_answered(ranking, scored, lang):
-        return abstain("not_stated")
+        return abstain("not_stated", [entry.passage for entry in relevant[:MAX_CLOSEST]])
     question_type = ranking.interpretation.question_type
     snippets = pick_snippets(scored, question_type, said=said, shortest=request.intent == "shorter")
     if not snippets:

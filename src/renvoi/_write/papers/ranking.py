@@ -52,7 +52,7 @@ class PaperRanking:
         self.gathered = gathered
         self.question = gathered.question
         self._tools = tools
-        self._last_paper = asked.document
+        self._last_paper, self._rejected = asked.document, asked.rejected
         self._passages = list(gathered.passages)
         candidates = self._candidates(gathered.passages)
         self.measures = Measures(asked, candidates, tools.search.shelf)
@@ -109,6 +109,10 @@ class PaperRanking:
         candidates = candidates_of(passages, self._tools.search.adjacent)
         if question.wanted or question.is_yes_or_no:
             candidates = [each for each in candidates if not _is_a_whole_table(each)]
+        if self._rejected:
+            candidates = [
+                each for each in candidates if " ".join(each.own.words) not in self._rejected
+            ]
         if question.wants_other:
             candidates = [each for each in candidates if each.document != self._last_paper]
         return [each for each in candidates if is_on_envelope or not each.is_envelope]

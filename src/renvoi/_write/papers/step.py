@@ -1,12 +1,13 @@
 """The select step for papers: quotes with their sources, or what is missing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from renvoi._core.concurrency import Steps
 from renvoi._core.passage import Passage
 from renvoi._core.timer import StepTimer
 from renvoi._core.types import FollowUp, Notice
+from renvoi._follow.reminder import write_reminder
 from renvoi._follow.step import InterpretedRequest
 from renvoi._models.loader import Loader
 from renvoi._models.scorers import Scorer, WordScorer
@@ -14,7 +15,9 @@ from renvoi._search.papers.search import PaperSearch
 from renvoi._search.scope import SearchScope
 from renvoi._search.sources import number_sources
 from renvoi._search.step import embedder_for
-from renvoi._write.select import MAX_SOURCES, Selection
+from renvoi._text.terms import coverage, keywords
+from renvoi._write.abstentions import AbstentionReason
+from renvoi._write.select import MAX_CLOSEST, MAX_SOURCES, Selection
 
 from .choice import Choice
 from .compose import compose
@@ -24,7 +27,6 @@ from .thread import Asked, asked_in_thread
 from .weights import fitted_weights
 from .wording import what_is_missing
 
-_MAX_CLOSEST = 3
 # In log-odds: a passage this far behind the best is not listed.
 _MAX_LISTED_GAP = 4.0
 
@@ -58,8 +60,10 @@ def select_from_papers(
     answered = [choice for choice in choices if not choice.lack]
     in_attachments = search.library is scope.attachments
     followup = _followup(request, asked, parts)
-    if not choices:
-        return FromPapers(Selection("off_topic", "documents", followup), 0.0, notices + failures)
+    if not any(map(_is_on_topic, choices)):
+        return FromPapers(
+            Selection(_reason(request, "off_topic"), "documents", followup), 0.0, notices + failures
+        )
     if answered:
         draft, quoted = compose(parts, lang, shortest=request.intent == "shorter")
         passages = list(dict.fromkeys(quoted + _closest(answered)))[: max(len(quoted), MAX_SOURCES)]
@@ -67,12 +71,28 @@ def select_from_papers(
         selection = Selection(draft, "documents", followup, sources)
     else:
         sources = number_sources(
-            _closest(choices)[:_MAX_CLOSEST], scope, in_attachments=in_attachments
+            _closest(choices)[:MAX_CLOSEST], scope, in_attachments=in_attachments
         )
         missing = what_is_missing(choices[0], lang)
-        selection = Selection("not_stated", "documents", followup, sources, missing=missing)
+        selection = Selection(
+            _reason(request, "not_stated"), "documents", followup, sources, missing=missing
+        )
     confidence = max((choice.confidence for choice in answered), default=0.0)
     return FromPapers(selection, confidence, notices + failures)
+
+
+def _reason(request: InterpretedRequest, reason: AbstentionReason) -> AbstentionReason:
+    return "no_other_answer" if request.intent == "correction" else reason
+
+
+def _is_on_topic(choice: Choice) -> bool:
+    """Whether the best candidate is an answer, or at least worth showing as the closest."""
+    features = choice.best.features
+    return (
+        choice.lack != "confidence"
+        or bool(features["terms_in_passage"])
+        or features["reranker"] > -0.6
+    )
 
 
 def _closest(choices: list[Choice]) -> list[Passage]:
@@ -87,4 +107,30 @@ def _closest(choices: list[Choice]) -> list[Passage]:
 
 
 def _followup(request: InterpretedRequest, asked: Asked, parts: list[Part]) -> FollowUp | None:
-    return request.followup
+    """The subject to show is the one that was answered about: « Et la pompe ? » changes it."""
+    followup, choice = request.followup, parts[0].choice
+    conversation = request.conversation
+    if choice is None or conversation.subject or request.intent != "search":
+        return followup
+    if not asked.is_follow_up:
+        return None
+    if followup is None:
+        last = conversation.past[-1]
+        reminder = write_reminder(None, last.question, last.sound, conversation.lang)
+        followup = FollowUp(None, "", "", reminder)
+    candidate = choice.best.candidate
+    named = keywords(followup.subject, conversation.lang)
+    is_there = named and coverage(named, candidate.passage.headed, candidate.lang) == 1
+    if asked.new_subject:
+        return replace(followup, subject=asked.new_subject, query=asked.question.text)
+    if asked.is_fragment:
+        followup = replace(followup, query=asked.question.text)
+    if is_there or (choice.lack and named):
+        return followup
+    subject = asked.question.text if choice.lack else candidate.passage.label
+    query = (
+        asked.question.text
+        if asked.is_fragment or choice.lack
+        else f"{subject} : {conversation.question}"
+    )
+    return replace(followup, subject=subject, query=query)

@@ -1,5 +1,6 @@
 """What a question on papers takes from its thread: terms, constraints, and the document."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -26,6 +27,7 @@ from renvoi._text.periods import neighbouring_period, spell_period
 from renvoi._text.spelling import words
 from renvoi._text.terms import keywords
 
+_PREPOSITION = re.compile(r"^(?:pour|chez|dans|sur|avec|de|for|at|in|on|with) ", re.IGNORECASE)
 _MAX_CHAIN = 6
 _MAX_FRAGMENT_TERMS = 4
 _MAX_SUBJECT_WORDS = 5
@@ -38,6 +40,8 @@ class Asked:
 
     A fragment, such as « Et en décembre ? », asks the last question again with one change.
     `document` is the paper of the last answer, and `said` that answer's folded words on one line.
+    `new_subject` holds the words by which a fragment names something else: « la pompe ».
+    `rejected` has the words of the answers that the user said were wrong.
     """
 
     question: Question
@@ -45,6 +49,8 @@ class Asked:
     is_fragment: bool = False
     document: str | None = None
     said: str = ""
+    new_subject: str = ""
+    rejected: str = ""
 
 
 def asked_in_thread(request: InterpretedRequest, search: PaperSearch, today: date) -> Asked:
@@ -55,7 +61,8 @@ def asked_in_thread(request: InterpretedRequest, search: PaperSearch, today: dat
         conversation.subject or request.intent != "search" or first.rule.startswith("return")
     )
     if not past or is_resolved:
-        return Asked(parse_question(first.query, lang, today), is_follow_up=bool(first.followup))
+        rejected = " ".join(words(" ".join(first.rejected_answers)))
+        return Asked(parse_question(first.query, lang, today), rejected=rejected)
     shelf = search.shelf
     earlier = parse_question(_as_meant(past[0].question), lang, today)
     for turn in past[1:]:
@@ -78,7 +85,9 @@ def _follow(typed: str, leans: bool, earlier: Question, shelf: Shelf, today: dat
     own = parse_question(text[parsed.at(opener).start :] if opener else text, lang, today)
     is_shift = bool(opener and earlier.periods and neighbouring_period(text, earlier.periods[-1]))
     if is_shift or _is_fragment(parsed, own):
-        return Asked(_ask_again(own, earlier, shelf), is_follow_up=True, is_fragment=True)
+        names_another = not is_shift and any(not term.names_a_value for term in own.terms)
+        subject = _PREPOSITION.sub("", own.text).strip(" ?!.") if names_another else ""
+        return Asked(_ask_again(own, earlier, shelf), True, True, new_subject=subject)
     if not (leans or opener):
         return Asked(own)
     question = inherit(own, earlier)

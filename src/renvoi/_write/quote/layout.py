@@ -18,19 +18,21 @@ def lay_out_quotes(snippets: Iterable[Snippet], lang: Lang, caption: str = "") -
     """Return snippets as an answer, after a `caption` in Markdown.
 
     Sources come in the order of their first snippet, and their snippets in reading order. Where
-    items of a list are left out, a line says so.
+    items of a list are left out, `…` says so.
     """
     chosen = list(dict.fromkeys(snippets))
     order = list(dict.fromkeys(snippet.source for snippet in chosen))
     chosen.sort(key=lambda snippet: (order.index(snippet.source), snippet.start))
     text, sentences = "", []
     if caption:
-        is_alone = len({snippet.block for snippet in chosen}) == 1
-        text = caption + (" " if is_alone or chosen[0].kind not in ("item", "row") else "\n")
-    for previous, snippet in zip([None, *chosen], chosen, strict=False):
-        if not text.endswith(" "):
+        is_list = chosen[0].kind in ("item", "row") and len(chosen) > 1
+        text = caption + ("\n" if is_list else " ")
+    for previous, snippet, following in zip(
+        [None, *chosen], chosen, [*chosen[1:], None], strict=False
+    ):
+        if previous or not text.endswith(" "):
             text += _joint(previous, snippet)
-        written = _written(snippet)
+        written = _written(snippet, is_cut=snippet.cut or _cuts_a_list(chosen, snippet, following))
         citation = Citation(snippet.source, snippet.text, snippet.start, snippet.end)
         span = len(text), len(text) + len(written)
         sentences.append(Sentence(written, *span, "supported", EXACT_QUOTE(lang), [citation]))
@@ -58,16 +60,36 @@ def _joint(previous: Snippet | None, snippet: Snippet) -> str:
     bullet = "- " if snippet.kind in ("item", "row") else ""
     if previous is None:
         return bullet
-    same_source = previous.source == snippet.source
-    same_document = previous.passage.document == snippet.passage.document
-    if same_source and previous.block == snippet.block and snippet.kind != "code":
+    if previous.is_beside(snippet) and snippet.kind != "code":
         return " " if snippet.start - previous.end < 4 else " … "
-    return ("\n" if same_document and bullet and previous.kind == snippet.kind else "\n\n") + bullet
+    is_one_list = bullet and previous.kind == snippet.kind
+    is_one_document = previous.passage.document == snippet.passage.document
+    gap = "\n" if is_one_list and is_one_document else "\n\n"
+    if previous.source == snippet.source and _skips_steps(previous, snippet):
+        return f"{gap}- …\n{bullet}" if bullet else f"{gap}…{gap}"
+    return gap + bullet
 
 
-def _written(snippet: Snippet) -> str:
+def _skips_steps(previous: Snippet, snippet: Snippet) -> bool:
+    """Whether items of a list, or commands, lie between two snippets of a passage."""
+    between = snippet.passage.parts[previous.block + 1 : snippet.block]
+    return any(part.kind in ("item", "code") for part in between)
+
+
+def _cuts_a_list(chosen: list[Snippet], snippet: Snippet, following: Snippet | None) -> bool:
+    """Whether a list that is quoted as a list goes on after a snippet, which is its last here."""
+    if snippet.kind != "item" or (following and following.source == snippet.source):
+        return False
+    is_list = any(
+        other.source == snippet.source and other.block < snippet.block for other in chosen
+    )
+    after = snippet.passage.parts[snippet.block + 1 :]
+    return is_list and bool(after) and after[0].kind == "item"
+
+
+def _written(snippet: Snippet, *, is_cut: bool) -> str:
     marker = f"[{snippet.source}]"
-    text = f"{snippet.text} …" if snippet.cut else snippet.text
+    text = f"{snippet.text} …" if is_cut else snippet.text
     if snippet.kind == "code" and "\n" in text:
         return f"{code_block(text)}\n{marker}"
     return f"{code_span(text) if snippet.kind in ('code', 'term') else inline(text)} {marker}"

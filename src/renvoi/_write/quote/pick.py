@@ -10,10 +10,11 @@ from renvoi._text.spelling import words
 
 from .layout import fits
 from .sentence_score import ScoredSnippet
-from .snippets import Snippet, context_of, dangles, is_label
+from .snippets import Snippet, context_of, dangles, is_label, is_lead_in
 
 _MAX_PICKS = 5
 _MAX_ROWS = 10
+_MIN_STEPS = 3
 # In the logarithm of the odds.
 _MAX_LOG_ODDS_GAP = 3.5
 # In characters: an answer reads on past its best sentence until it is this long.
@@ -37,12 +38,34 @@ def pick_snippets(
     if shortest:
         return chosen
     wanted: AnswerKind = "account" if said else question_type.wanted
+    if wanted == "method" and (steps := _procedure(best)):
+        return steps
     for other in _runners_up(best, others, wanted, question_type.about):
         if other.log_odds >= best.log_odds - _MAX_LOG_ODDS_GAP and not _repeats(
             other.snippet, chosen
         ):
             chosen = _with_context(chosen, other.snippet, other.neighbours, said)
     return _read_on(_fill_gaps(chosen, best.neighbours, said), best, wanted, said)
+
+
+def _procedure(best: ScoredSnippet) -> list[Snippet]:
+    """The run of steps or commands around the best snippet, in order and with no hole."""
+    snippets = [each for each in best.neighbours if each.kind not in ("heading", "term")]
+    commands = sum(each.kind == "code" for each in snippets)
+    steps = sum(each.kind == "item" and each.text[0].isdigit() for each in snippets)
+    if max(commands, steps) < _MIN_STEPS or best.snippet not in snippets:
+        return []
+    start = snippets.index(best.snippet)
+    end = start + 1
+    end += len(context_of(best.snippet, snippets)[:1]) if is_lead_in(best.snippet) else 0
+    while start and fits(snippets[start - 1 : end]):
+        start -= 1
+    while end < len(snippets) and fits(snippets[start : end + 1]):
+        end += 1
+    run = snippets[start:end]
+    while run[-1] != best.snippet and run[-1].kind == "text" and not run[-1].text.endswith("."):
+        run.pop()
+    return run
 
 
 def _runners_up(

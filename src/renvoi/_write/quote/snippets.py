@@ -107,10 +107,12 @@ def dangles(snippet: Snippet, snippets: list[Snippet]) -> bool:
 
 
 def _leans_on(snippet: Snippet, previous: Snippet) -> bool:
+    if snippet.kind == "code":
+        return True
     if is_label(previous):
         return is_label(snippet) and ": " not in snippet.text and ": " not in previous.text
     short = len(snippet.text) < SHORT_SENTENCE and snippet.block == previous.block
-    return snippet.kind == "code" or short or leans_back(snippet.text)
+    return short or leans_back(snippet.text)
 
 
 def _introduced(after: list[Snippet]) -> list[Snippet]:
