@@ -1,6 +1,5 @@
 """Cut an outline into excerpts that follow its headings, blocks and pages."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -10,6 +9,7 @@ from renvoi._text.language import Lang, detect
 from renvoi._text.sentences import sentences
 from renvoi._text.values import parse_value
 
+from .date_order import puts_month_first
 from .outline import Block, Place, Title
 
 TARGET_LENGTH = 800
@@ -17,8 +17,6 @@ TARGET_LENGTH = 800
 MAX_LENGTH = 1200
 _TARGETS = {"item": MAX_LENGTH, "code": MAX_LENGTH, "row": 500}
 MIN_LENGTH_FOR_LANGUAGE = 120
-
-_DATE_IN_FIGURES = re.compile(r"(\d\d?)/(\d\d?)/\d\d")
 
 
 def language_of(blocks: list[Block]) -> Lang | None:
@@ -31,7 +29,7 @@ def cut(blocks: list[Block], lang: Lang | None, title: str = "") -> list[Excerpt
     """The excerpts of a document, with the values of its fields and rows typed."""
     excerpts = []
     introduced: set[str] = set()
-    month_first = _puts_month_first(blocks)
+    month_first = puts_month_first(blocks, lang)
     for place, group in groupby(blocks, key=lambda block: block.place):
         pieces = (piece for block in group for piece in _pieces(_typed(block, lang, month_first)))
         names = dict.fromkeys(filter(None, (title, *place.headings, place.term.partition("(")[0])))
@@ -43,15 +41,6 @@ def cut(blocks: list[Block], lang: Lang | None, title: str = "") -> list[Excerpt
             if any(block.text.endswith((".", ":")) for block in batch) or len(batch) > 3:
                 introduced.update(names)
     return excerpts
-
-
-def _puts_month_first(blocks: list[Block]) -> bool:
-    """Whether the document's own dates show that it writes 03/04/2025 for 4 March."""
-    values = (block.text[cell.start : cell.end] for block in blocks for cell in block.cells)
-    dates = [found for found in map(_DATE_IN_FIGURES.match, values) if found]
-    return any(int(found[2]) > 12 for found in dates) and all(
-        int(found[1]) <= 12 for found in dates
-    )
 
 
 def _typed(block: Block, lang: Lang | None, month_first: bool) -> Block:

@@ -9,8 +9,10 @@ from itertools import pairwise
 from renvoi._read.fields import MAX_LABEL_WORDS, split_field
 
 from .aligned import crossed, end_of_columns, is_field, place_in_columns, with_groups_named
+from .blocks import blocks_at
 from .elements import Cell, Element, Inset, Row, Table, cell_of, field_of
 from .grids import horizontal_rules
+from .label_bands import band_at
 from .labels import (
     KEY_FIGURE_SIZE,
     add_entries,
@@ -117,12 +119,24 @@ class _Arranger:
     def _from_lines(self, lines: list[Line], depth: int) -> Iterator[Element]:
         start = 0
         while start < len(lines):
-            end = end_of_columns(lines, start, self._style) if depth < MAX_DEPTH else None
-            if end is None:
-                yield lines[start]
-            else:
-                yield from self._from_columns(lines[start:end], depth)
-            start = end or start + 1
+            elements, start = self._next_elements(lines, start, depth)
+            yield from elements
+
+    def _next_elements(
+        self, lines: list[Line], start: int, depth: int
+    ) -> tuple[list[Element], int]:
+        """What starts at a line, and the index of the line after it."""
+        if depth >= MAX_DEPTH or self._style.is_code(lines[start]):
+            return [lines[start]], start + 1
+        if blocks := blocks_at(lines, start, self._page.width):
+            left, right = (self._block(side, depth + 1) for side in (blocks.left, blocks.right))
+            # The left block may go on with a line above it that reaches into the gutter.
+            return left[1:] + right, blocks.end
+        if band := band_at(lines, start):
+            return [field_of([label], value, self._page) for label, value in band.pairs], band.end
+        if end := end_of_columns(lines, start, self._style):
+            return list(self._from_columns(lines[start:end], depth)), end
+        return [lines[start]], start + 1
 
     def _from_columns(self, lines: list[Line], depth: int) -> Iterator[Element]:
         """Lines in columns are a table, blocks side by side, or prose with wide spaces."""

@@ -1,13 +1,21 @@
 """Tell which printed lines of a table make one row, where no ruling line says so."""
 
+import re
 from bisect import bisect
 from itertools import pairwise
 from typing import NamedTuple
+
+from renvoi._text.dates import find_dates
 
 from .page import Line, Phrase
 
 # In times the size of the text: the most that parts two lines of a cell, when nothing else tells.
 MAX_LINE_STEP = 1.45
+
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_HOUR = re.compile(r"(?:.* )?[012]?\d ?h")
+_MINUTES = re.compile(r"[0-5]\d")
+_OPEN_RANGE = re.compile(r".*(?:\d/\d+|\d ?h ?\d*|\d:\d\d|[a-zû] \d{4}) (?:[-–]|à|au|to)")
 
 
 class TableLine(NamedTuple):
@@ -32,18 +40,48 @@ def group_rows(lines: list[TableLine], separators: list[float]) -> list[dict[int
     for index, line in enumerate(lines):
         above = lines[index - 1]
         is_ruled_off = bisect(separators, above.line.baseline) != bisect(separators, line.line.top)
-        if (
-            not rows
-            or is_ruled_off
-            or figures & line.figures
-            or _starts_row(line, above, rows[-1], width, max_step)
-        ):
+        if not rows or is_ruled_off:
+            is_new = True
+        elif _ends_a_value(line, rows[-1], width):
+            is_new = False
+        else:
+            is_new = bool(figures & line.figures) or _starts_row(
+                line, above, rows[-1], width, max_step
+            )
+        if is_new:
             rows.append({})
             figures = set()
         figures |= line.figures
         for column, phrases in line.cells.items():
             rows[-1].setdefault(column, []).extend(phrases)
     return rows
+
+
+def is_rest_of_value(start: str, rest: str) -> bool:
+    """Whether a line ends the date, the time or the range that the line above it starts."""
+    start, rest = start[-30:], rest[:30]
+    if _OPEN_RANGE.fullmatch(start):
+        return rest[0].isdigit()
+    if _HOUR.fullmatch(start):
+        return _MINUTES.fullmatch(rest) is not None
+    if _YEAR.search(start[-4:]) or not _YEAR.search(rest):
+        return False
+    whole = f"{start} {rest}"
+    if not any(map(str.isalpha, whole)):
+        return False
+    return any(date.start < len(start) < date.end for date in find_dates(whole))
+
+
+def _ends_a_value(line: TableLine, row: dict[int, list[Phrase]], width: int) -> bool:
+    # « Places 12 » under « Durée 8 h » is another row.
+    if len(line.cells) == len(row) == width and line.line.text[0].isupper():
+        return False
+    for column in line.cells.keys() & row.keys():
+        start, rest = row[column][-1], line.cells[column][0]
+        is_next_line = rest.baseline - start.baseline <= MAX_LINE_STEP * rest.size
+        if is_next_line and is_rest_of_value(start.text, rest.text):
+            return True
+    return False
 
 
 def _max_step_within_rows(lines: list[TableLine]) -> float | None:

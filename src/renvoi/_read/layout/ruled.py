@@ -160,7 +160,9 @@ def _rows(cells: dict[int, tuple[list[Phrase], int]], band_count: int, page: Pag
     if len(cells) > 1 and max(counts) > 1:
         lines = _table_lines(cells)
         with_figures = [line for line in lines if line.figures and len(line.cells) > 1]
-        is_list = len(with_figures) > 2 or (len(with_figures) == 2 and band_count <= 4)
+        # Cells that are centred in their row put one row's figures on several lines.
+        count = min(len(with_figures), max(counts))
+        is_list = count > 2 or (count == 2 and band_count <= 4)
         if is_list and sum(len(lines_of(p)) > 1 for p, _ in cells.values()) > 1:
             rows = group_rows(lines, [])
             return [{n: cell_of(row[n], page, cells[n][1]) for n in sorted(row)} for row in rows]

@@ -7,6 +7,7 @@ from renvoi._read.outline import Outline
 from renvoi._read.tables import add_table
 
 from .elements import Cell, Row, Table
+from .label_bands import band_of_rows
 from .page import is_value
 
 MAX_HEADER_ROWS = 3
@@ -16,9 +17,16 @@ def write_table(table: Table, outline: Outline, mend: Mender) -> None:
     """Add a table. Totals that stand under its last columns are fields."""
     rows = table.rows
     fields = _fields_across(rows) or _fields_down(rows)
-    if not fields:
+    if not fields and (band := band_of_rows(rows)):
+        _add_fields(band, outline, mend)
+        rows = rows[2:]
+    if rows and not fields:
         rows, fields = _without_totals(rows)
         _add_rows(rows, len(table.columns), outline, mend)
+    _add_fields(fields, outline, mend)
+
+
+def _add_fields(fields: list[tuple[Cell, Cell | None]], outline: Outline, mend: Mender) -> None:
     for label, value in fields:
         outline.page = label.box.page
         text, boxes = (value.text, [label.box, value.box]) if value else ("", [label.box])
@@ -83,15 +91,18 @@ def _without_totals(rows: list[Row]) -> tuple[list[Row], list[tuple[Cell, Cell |
     kept: list[Row] = []
     totals: list[tuple[Cell, Cell | None]] = []
     figure_columns: set[int] = set()
+    used_columns: set[int] = set()
     for row in rows:
         if len(row) == 2 and figure_columns:
             (column, label), (last, value) = row.items()
-            is_astray = column in figure_columns or label.span > 1
+            has_own_column = column > 0 and column not in used_columns
+            is_astray = column in figure_columns or label.span > 1 or has_own_column
             if is_astray and value.is_figure and not label.is_figure and value.span == 1:
                 totals.append((label, value))
                 kept.append({0: label, last: value})
                 continue
         totals = []
+        used_columns.update(row)
         figure_columns.update(column for column, cell in row.items() if column and _is_value(cell))
         kept.append(row)
     return kept[: len(kept) - len(totals)], totals

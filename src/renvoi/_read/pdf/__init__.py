@@ -12,6 +12,7 @@ from renvoi._read.outline import Outline
 from renvoi._read.picture_errors import PictureError
 
 from .annotations import annotations_of
+from .bullets import add_drawn_bullets
 from .document import opened
 from .drawing import Drawing
 from .scans import ScanFinder, is_blank_page
@@ -61,6 +62,7 @@ def _read_page(source: pypdfium2.PdfPage, number: int, scans: ScanFinder, outlin
         reader = TextReader(text, view, visibility)
         reader.read_into(page)
     add_drawn_ticks(page, drawing, view)
+    add_drawn_bullets(page, drawing.dots)
     for code in sorted(reader.left_out):
         outline.leave_out(code)
     if outline.with_ocr and not visibility.has_ocr_layer:

@@ -16,6 +16,8 @@ from .view import View
 MAX_RULE_THICKNESS = 3.2
 # In points: the sides of a box to tick.
 MIN_BOX, MAX_BOX = 5.5, 20
+# In points: the sides of a bullet.
+MIN_DOT, MAX_DOT = 1.5, 9
 MAX_SEGMENTS = 4000
 MAX_FORM_DEPTH = 15
 
@@ -55,6 +57,7 @@ class Drawing:
         self.fills: list[Fill] = []
         self.pictures: list[Picture] = []
         self.small_squares: list[tuple[Rect, bool]] = []
+        self.dots: list[Rect] = []
         self.paints: dict[int, Paint] = {}
         self.path_count = 0
         self._view = view
@@ -114,6 +117,8 @@ class Drawing:
         width, height = bounds.right - bounds.left, bounds.bottom - bounds.top
         if not (fill_mode.value or is_stroked.value):
             return
+        if MIN_DOT <= width <= MAX_DOT and abs(width - height) < 0.25 * width:
+            self.dots.append(bounds)
         if min(width, height) <= MAX_RULE_THICKNESS:
             self._add_rule(bounds)
         elif max(width, height) <= MAX_BOX and abs(width - height) < 0.12 * width:
