@@ -139,10 +139,10 @@ def _identity(
         return "letter", name[:1].upper() + name[1:], issuer
     if kind := _kind_by_fields(top):
         return kind, name, issuer
-    if dating.issue_date("", opening, []) and _has_amounts(excerpts, "field", "row"):
-        return "notice", name, issuer
     if path.suffix and (kind := kind_named(path.stem.replace("_", " "))[0]):
         return kind, name, issuer
+    if dating.issue_date("", opening, []) and _has_amounts(excerpts, "field", "row"):
+        return "notice", name, issuer
     return "", name, "" if fold(issuer) in fold(name) else issuer
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from renvoi._core.passage import BlockKind, Excerpt
-from renvoi._text.dates import puts_month_first, with_dates_in_letters
+from renvoi._text.date_order import puts_month_first, with_dates_in_letters
 
 MAX_TOP_LINES = 60
 _EDGE_EXCERPTS = 10
@@ -23,7 +23,8 @@ class Line(NamedTuple):
 
 def is_month_first(excerpts: Sequence[Excerpt]) -> bool:
     """Whether a document writes its dates as in the United States."""
-    return puts_month_first(" ".join(excerpt.text for excerpt in excerpts[:_EDGE_EXCERPTS]))
+    text = " ".join(excerpt.text for excerpt in excerpts[:_EDGE_EXCERPTS])
+    return puts_month_first(text, excerpts[0].lang if excerpts else None)
 
 
 def top_lines(excerpts: Sequence[Excerpt]) -> list[Line]:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from renvoi._core.passage import SECTION_SEPARATOR, BlockKind, Cell, Excerpt, Part
+from renvoi._text.date_order import puts_month_first
 from renvoi._text.headings import states_a_figure
 from renvoi._text.language import Lang, detect
 from renvoi._text.sentences import sentences
 from renvoi._text.values import parse_value
 
-from .date_order import puts_month_first
 from .outline import Block, Place, Title
 
 TARGET_LENGTH = 800
@@ -29,7 +29,7 @@ def cut(blocks: list[Block], lang: Lang | None, title: str = "") -> list[Excerpt
     """The excerpts of a document, with the values of its fields and rows typed."""
     excerpts = []
     introduced: set[str] = set()
-    month_first = puts_month_first(blocks, lang)
+    month_first = puts_month_first("\n".join(block.text for block in blocks), lang)
     for place, group in groupby(blocks, key=lambda block: block.place):
         pieces = (piece for block in group for piece in _pieces(_typed(block, lang, month_first)))
         names = dict.fromkeys(filter(None, (title, *place.headings, place.term.partition("(")[0])))

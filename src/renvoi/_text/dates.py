@@ -45,8 +45,6 @@ _SPELLINGS = [
         rf"{_MONTH_NAME}\s{_DAY},?\s{_YEAR}",
     )
 ]
-_DATE_IN_FIGURES = re.compile(r"(?<![\d/])(\d\d?)/(\d\d?)/\d\d")
-_US_AMOUNT = re.compile(r"\$\d")
 # Most texts have no date, which this tells in one pass.
 _YEAR_SIGN = re.compile(r"\d\d(?:\d\d|[-/.]\w)|\d/\d")
 
@@ -68,21 +66,6 @@ def find_dates(text: str, *, month_first: bool = False) -> list[Mention]:
         if not found or mention.start >= found[-1].end:
             found.append(mention)
     return found
-
-
-def puts_month_first(text: str) -> bool:
-    """Whether a text writes 03/04/2025 for 4 March: by its other dates, or else by its dollars."""
-    dates = [(int(first), int(second)) for first, second in _DATE_IN_FIGURES.findall(text)]
-    if any(first > 12 for first, _ in dates):
-        return False
-    return any(second > 12 for _, second in dates) or bool(dates and _US_AMOUNT.search(text))
-
-
-def with_dates_in_letters(text: str, *, month_first: bool) -> str:
-    """A text whose dates cannot be misread, if it puts the month first."""
-    for day, start, end in reversed(find_dates(text, month_first=True) if month_first else []):
-        text = text[:start] + spell_date(day, "en") + text[end:]
-    return text
 
 
 def is_date_word(word: str) -> bool:

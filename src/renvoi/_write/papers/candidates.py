@@ -8,7 +8,7 @@ from functools import cached_property
 from renvoi._core.passage import SECTION_SEPARATOR, Part, Passage
 from renvoi._question.values import ValueKind, values_in
 from renvoi._search.papers.matching import Wording
-from renvoi._text.dates import with_dates_in_letters
+from renvoi._text.date_order import with_dates_in_letters
 from renvoi._text.headings import states_a_figure, without_numbering
 from renvoi._text.identifiers import find_identifiers
 from renvoi._text.language import Lang

@@ -63,8 +63,7 @@ def _joint(previous: Snippet | None, snippet: Snippet) -> str:
     if previous.is_beside(snippet) and snippet.kind != "code":
         return " " if snippet.start - previous.end < 4 else " … "
     is_one_list = bullet and previous.kind == snippet.kind
-    is_one_document = previous.passage.document == snippet.passage.document
-    gap = "\n" if is_one_list and is_one_document else "\n\n"
+    gap = "\n" if is_one_list and previous.passage.document == snippet.passage.document else "\n\n"
     if previous.source == snippet.source and _skips_steps(previous, snippet):
         return f"{gap}- …\n{bullet}" if bullet else f"{gap}…{gap}"
     return gap + bullet

@@ -2,9 +2,8 @@
 
 import re
 
-from renvoi._text.language import Lang
-
-from .outline import Block
+from .dates import find_dates, spell_date
+from .language import Lang
 
 _DATE_IN_FIGURES = re.compile(r"(?<![\d/])(\d\d?)/(\d\d?)/\d\d")
 _DOLLARS = re.compile(r"\$ ?\d|\bUSD\b")
@@ -16,24 +15,28 @@ _DAY_BEFORE_MONTH = re.compile(
 )
 
 
-def puts_month_first(blocks: list[Block], lang: Lang | None) -> bool:
+def puts_month_first(text: str, lang: Lang | None) -> bool:
     """Whether a document writes 03/04/2025 for 4 March.
 
-    The dates of its fields and rows tell. Where all can be read both ways, US dollars do.
+    Its other dates tell. Where all can be read both ways, US dollars do.
     """
-    values = (block.text[cell.start : cell.end] for block in blocks for cell in block.cells)
-    dates = [found for found in map(_DATE_IN_FIGURES.match, values) if found]
+    dates = list(_DATE_IN_FIGURES.finditer(text))
     if not dates or any(int(found[1]) > 12 for found in dates):
         return False
     if any(int(found[2]) > 12 for found in dates):
         return True
-    return lang != "fr" and _is_american("\n".join(block.text for block in blocks))
+    return lang != "fr" and _is_american(text)
+
+
+def with_dates_in_letters(text: str, *, month_first: bool) -> str:
+    """A text whose dates cannot be misread, if it puts the month first."""
+    for day, start, end in reversed(find_dates(text, month_first=True) if month_first else []):
+        text = text[:start] + spell_date(day, "en") + text[end:]
+    return text
 
 
 def _is_american(text: str) -> bool:
     """Whether a text counts in US dollars, and nowhere puts a day before its month."""
     if len(_DOLLARS.findall(text)) <= len(_OTHER_MONEY.findall(text)):
         return False
-    if _OTHER_DOLLARS.search(text) or _DAY_BEFORE_MONTH.search(text):
-        return False
-    return all(int(found[1]) <= 12 for found in _DATE_IN_FIGURES.finditer(text))
+    return not (_OTHER_DOLLARS.search(text) or _DAY_BEFORE_MONTH.search(text))
