@@ -7,7 +7,7 @@ from renvoi._core.passage import Passage
 from renvoi._follow.resolve.interpret import Interpretation
 from renvoi._search.library import SearchResults
 from renvoi._text.language import Lang
-from renvoi._text.terms import coverage, keywords
+from renvoi._text.terms import coverage
 
 from . import weights
 from .definitions import defines, heading_match
@@ -69,7 +69,6 @@ def _item_for(
         bonus -= weights.OTHER_LANGUAGE_PENALTY
     if interpretation.question_type.wanted == "definition":
         bonus += _definition_bonus(passage, interpretation.question_type.about)
-    bonus += _title_bonus(passage, interpretation.query, lang)
     if hints := list(interpretation.hints):
         bonus += weights.HINTS_BONUS * coverage(hints, passage.headed, passage_lang)
     if interpretation.subject and interpretation.followup:
@@ -83,12 +82,6 @@ def _item_for(
             if missing == 1:
                 ceiling = weights.MAX_SCORE_WITHOUT_SUBJECT
     return RerankItem(passage, text, 0, bonus, ceiling)
-
-
-def _title_bonus(passage: Passage, query: str, lang: Lang) -> float:
-    """A page on « Démission » suits a question on it better than one on a childminder's does."""
-    title = keywords(passage.title, passage.lang or lang)
-    return weights.TITLE_BONUS * coverage(title, query, passage.lang or lang)
 
 
 def _definition_bonus(passage: Passage, about: list[str]) -> float:

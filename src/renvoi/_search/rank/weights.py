@@ -27,8 +27,6 @@ SCORE_PER_COSINE_IN_FOLLOW_UP = 8.0
 
 HEADING_MATCH_BONUS = 2.0
 DEFINITION_BONUS = 1.0
-# For a title all of whose words are in the query.
-TITLE_BONUS = float(__import__("os").environ.get("TB", 0))
 HINTS_BONUS = 1.5
 OTHER_LANGUAGE_PENALTY = 0.7
 SUBJECT_ELSEWHERE_IN_DOCUMENT_PENALTY = 2.0
