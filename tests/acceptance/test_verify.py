@@ -162,7 +162,7 @@ def test_an_invented_sentence_stays_with_its_invented_number_reported(verify):
         ["unsupported"],
         ["citation_invalid"],
     )
-    assert answer.sentences[0].citations == []
+    assert len(answer.sentences[0].citations) == 1
     assert verdicts(verify(text, [])) == ["unsupported"]
 
 

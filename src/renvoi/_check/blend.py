@@ -1,5 +1,6 @@
 """How much each signal counts. `scripts/fit/checker.py` prints these weights."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
@@ -9,7 +10,9 @@ class Signals(NamedTuple):
     # The model's log-odds, for whichever of the narrow and the wide evidence does better.
     entailment: float
     likely_entailment: float
+    narrow_entailment: float
     contradiction: float
+    wide_contradiction: float
     # How well the claim's least matched tokens find a match, early and late in the model. A word
     # that is in the passage, but plays another part there, matches early only.
     early_match: float
@@ -22,28 +25,92 @@ class Signals(NamedTuple):
     missing_figures: float
     missing_names: float
     overstates: float
+    # Whether a figure or a date was found, and then the signals above that count otherwise.
+    has_value: float
+    value_entailment: float
+    value_contradiction: float
+    value_words: float
+    # By how much another value fits better: by its words, by the reranker and by the model.
+    rival_words: float
+    rival_relevance: float
+    rival_entailment: float
+    # If it fits better, the probability that the claim would be entailed with that value.
+    rival_wins: float
+    # Whether only the evidence is negative, only the claim, or both.
+    excluded: float
+    negated: float
+    both_negative: float
+    # Whether the evidence has another party act, and either lacks the claim's or casts it
+    # otherwise.
+    other_party: float
+    swapped_parties: float
+    answers_question: float
 
 
-WEIGHTS = Signals(
-    entailment=0.135,
-    likely_entailment=0.183,
-    contradiction=-0.106,
-    early_match=-1.861,
-    late_match=3.050,
-    relevance=0.075,
-    words=0.856,
-    word_pairs=0.882,
-    facts=0.160,
-    missing_figures=-1.371,
-    missing_names=-0.613,
-    overstates=-1.106,
+class Blend(NamedTuple):
+    """A linear model of the log-odds that the evidence supports a claim.
+
+    A claim passes from `pass_mark`, and is beyond doubt from `sure_mark`.
+    """
+
+    weights: Mapping[str, float]
+    bias: float
+    pass_mark: float
+    sure_mark: float
+
+    def score(self, signals: Signals) -> float:
+        """Return the log-odds for these signals."""
+        weighted = (weight * getattr(signals, name) for name, weight in self.weights.items())
+        return self.bias + float(sum(weighted))
+
+
+# The marks are stricter than even odds: to pass a false sentence is worse than to doubt a true one.
+PROSE = Blend(
+    weights={
+        "entailment": 0.135,
+        "likely_entailment": 0.183,
+        "contradiction": -0.106,
+        "early_match": -1.861,
+        "late_match": 3.050,
+        "relevance": 0.075,
+        "words": 0.856,
+        "word_pairs": 0.882,
+        "facts": 0.160,
+        "missing_figures": -1.371,
+        "missing_names": -0.613,
+        "overstates": -1.106,
+    },
+    bias=-1.969,
+    pass_mark=0.35,
+    sure_mark=1.2,
 )
-BIAS = -1.969
-# Stricter than even odds: to pass a false sentence is worse than to doubt a true one.
-PASS_MARK = 0.35
-SURE_MARK = 1.2
-
-
-def score(signals: Signals) -> float:
-    """Return the log-odds that the evidence supports the claim."""
-    return BIAS + sum(weight * signal for weight, signal in zip(WEIGHTS, signals, strict=True))
+PAPERS = Blend(
+    weights={
+        "entailment": 0.116,
+        "likely_entailment": 0.131,
+        "narrow_entailment": 0.201,
+        "contradiction": -0.038,
+        "wide_contradiction": -0.165,
+        "early_match": -1.536,
+        "late_match": -0.512,
+        "relevance": 0.067,
+        "facts": -0.266,
+        "missing_names": -0.356,
+        "overstates": -1.074,
+        "has_value": 1.105,
+        "value_entailment": -0.206,
+        "value_contradiction": -0.128,
+        "rival_words": -6.02,
+        "rival_relevance": -0.116,
+        "rival_entailment": -0.497,
+        "excluded": -2.441,
+        "negated": 0.671,
+        "both_negative": 2.221,
+        "other_party": -4.186,
+        "swapped_parties": -1.267,
+        "answers_question": 0.803,
+    },
+    bias=-0.221,
+    pass_mark=0.6,
+    sure_mark=1.5,
+)

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from renvoi._core.reasons import CODE, NO_CHECKER, NO_CLAIM
+from renvoi._core.reasons import CODE, NO_CHECKER, NO_CLAIM, UNREAD
 from renvoi._core.types import Citation, Notice, Verdict
 from renvoi._text.language import Bilingual, Lang
 from renvoi._text.markers import Marker
 from renvoi._text.splitter import Piece
 
-from .claims import Claim, claim_of, markers_of
-from .evidence import EvidenceIndex, SourceSentence
+from .claims import ClaimReader, markers_of
+from .evidence import EvidenceIndex
 from .features import CachedJudge, Judge
+from .lines import SourceSentence
+from .links import is_unread
 from .repair import format_markers, settle, unmarked, with_markers
 from .verdicts import Assessor
 
@@ -48,31 +50,39 @@ class Checked:
 
 
 class Checker:
-    """Checks an answer's pieces in order. With no `judge`, it leaves them unchecked."""
+    """Checks an answer's pieces in order. With no `judge`, it leaves them unchecked.
 
-    def __init__(self, index: EvidenceIndex, judge: Judge | None, lang: Lang) -> None:
+    `question` is what the answer replies to, which gives « Oui » and « Non » their meaning.
+    """
+
+    def __init__(
+        self, index: EvidenceIndex, judge: Judge | None, lang: Lang, question: str = ""
+    ) -> None:
         self._index = index
         self._assessor = Assessor(index, CachedJudge(judge), lang) if judge else None
         self._lang = lang
-        self._previous: Claim | None = None
+        self._claims = ClaimReader(question, lang)
 
     def check(self, piece: Piece, number: int) -> Checked:
         """Give a piece its verdict and repair its markers. Notices call it by its `number`."""
         markers = markers_of(piece.text)
         every = list(self._index.sources)
         cited = list(dict.fromkeys(n for m in markers for n in m.numbers if n in every))
-        claim = claim_of(piece, self._previous, self._lang)
+        claim, reply = self._claims.read(piece)
         old = _not_among(piece.text, markers, every)
         invalid = self._notice("citation_invalid", number, old=old) if old else []
         if not claim.text or not self._assessor:
             reason = CODE if piece.kind == "code" else NO_CHECKER if claim.text else NO_CLAIM
             return Checked(piece.text, "unchecked", reason(self._lang), [], invalid)
-        self._previous = claim
+        if (cited or every) and all(is_unread(self._index.sources[n]) for n in cited or every):
+            return Checked(piece.text, "unchecked", UNREAD(self._lang), [], invalid)
         found = settle(partial(self._assessor.assess, claim), cited, every)
+        if reply and found.verdict == "supported":
+            # In « Oui, le vol est exclu », a right sentence must not carry a wrong « Oui ».
+            opening = self._assessor.assess(reply, found.sources)
+            found = opening if opening.verdict == "contradicted" else found
         if found.verdict != "supported":
-            # A passage that merely shares some words is only worth showing if it was cited.
-            shown = found.lines if cited or found.verdict != "unsupported" else []
-            citations = self._citations(shown, every)
+            citations = self._citations(found.lines, every)
             return Checked(piece.text, found.verdict, found.reason, citations, invalid)
         repair = self._repair(piece.text, number, markers, found.sources)
         text = with_markers(piece.text, markers, found.sources)

@@ -3,13 +3,15 @@
 import re
 from dataclasses import dataclass
 
+from renvoi._text.headings import without_numbering
 from renvoi._text.language import ANY_FUNCTION_WORD, Lang, detect
 from renvoi._text.markers import Marker, find_markers, find_placeholders
 from renvoi._text.sentences import leans_back
-from renvoi._text.spelling import one_line, words
+from renvoi._text.spelling import fold, one_line, words
 from renvoi._text.splitter import Piece
 
-from .facts import facts
+from .facts import Date, Number, facts
+from .questions import statement_of
 
 _MARKUP = re.compile(r"\*+|`+|~~|(?<![^\W_])_+|_+(?![^\W_])|\\(?=\W)|(?<=\n)[ \t]*>+")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")
@@ -54,10 +56,26 @@ _SILENT_SOURCES = re.compile(
     r"|do(?:es)?n? (?:not|t) (?:say|mention|specify|give|provide|state|answer))"
     r"|(?:aucune (?:des )?sources?|none of the sources|no source) "
     r"|(?:il n y a (?:pas d|aucune)|there is no) (?:information|mention).* (?:source|document)s"
+    r"|.*\b(?:no information|(?:pas|not) (?:mention|precis|indiqu|specifi"
+    r"|stated)\w*) (?:\w+ ){0,10}"
+    r"(?:dans|in) (?:les|ces|vos|the) (?:provided )?(?:source|document)s(?: fournie?s| provided)?$"
     r"|(?:cette|l|this|the) information (?:n est pas|is not) .*(?:source|document)s"
 )
 _DOES_NOT_KNOW = re.compile(
     r"(?:\w+ ){0,3}(?:je ne?|i (?:could|can|do|did|am|m|was|have)\w* (?:not|t|no|unable))\b"
+)
+_REPLY = re.compile(
+    r"(?:(?:réponse|answer)(?: courte)? ?: )?(?:(?P<yes>oui|yes)|non|no)"
+    r"(?:,? (?:bien sûr|tout à fait|absolument|pas du tout|of course|not at all))?(?= ?[,.:;!–—]"
+    r"|$)",
+    re.IGNORECASE,
+)
+_FINITE_VERB = re.compile(
+    r"\b(?:n['’]\w+|ne|est|sont|sera|seront|était|a|ont|peut|peuvent|pouvez|doit|doivent|devez"
+    r"|avez|coûte\w*|couvre\w*|dure|passe|is|are|was|were|has|have|will|must|can|cannot|costs)\b"
+)
+_OPENS_A_TOPIC = re.compile(
+    r"(?:ce qu|comment|pourquoi|quand|qui|qu|quel|combien|ou |si |what|how|why|when|who|where|if )"
 )
 _PRONOUN = re.compile(r"(?:Ils?|Elles?|He|She|It|They)\b")
 _OPENING = re.compile(r"(?:(?:Les? |La |L['’]|The )(?:\w+ )?)?")
@@ -71,12 +89,36 @@ class Claim:
     `text` is empty if nothing is claimed.
 
     `context` has the names that it may lean on, and `subject` the one that its pronoun stands for.
+    It `is_reply` if it stands for « Oui » or « Non », and « Non » `denies` its text.
     """
 
     text: str
     lang: Lang
     context: str = ""
     subject: str = ""
+    is_reply: bool = False
+    denies: bool = False
+
+
+class ClaimReader:
+    """Reads the pieces of an answer in order, since a piece may lean on those before it."""
+
+    def __init__(self, question: str, lang: Lang) -> None:
+        self._question = question
+        self._lang = lang
+        self._previous: Claim | None = None
+
+    def read(self, piece: Piece) -> tuple[Claim, Claim | None]:
+        """Return what a piece claims and, if it goes on after « Oui » or « Non », that reply."""
+        reply = _reply_of(piece, self._question, self._lang)
+        claim = claim_of(piece, self._previous, self._lang)
+        if _plain(piece.text).endswith("?"):
+            self._question = piece.text
+        if reply and not claim.text:
+            claim, reply = reply, None
+        if claim.text:
+            self._previous = claim
+        return claim, reply
 
 
 def markers_of(sentence: str) -> list[Marker]:
@@ -91,7 +133,7 @@ def claim_of(piece: Piece, previous: Claim | None, lang: Lang) -> Claim:
     lang = detect(text) or lang
     if piece.kind == "row":
         text = _row(text, _plain(piece.lead))
-    elif _claims_nothing(text, lang, piece):
+    elif _REPLY.fullmatch(_plain(piece.text).rstrip(" .!")) or _claims_nothing(text, lang, piece):
         return Claim("", lang)
     elif piece.lead and _is_fragment(text):
         lead = _ATTRIBUTION.sub("", _plain(piece.lead))
@@ -103,6 +145,36 @@ def claim_of(piece: Piece, previous: Claim | None, lang: Lang) -> Claim:
         names = [fact.text for fact in facts(previous.text, lang) if fact.kind == "name"]
         context = ", ".join([*names, previous.context]).strip(", ")[:_MAX_CONTEXT_LENGTH]
     return Claim(text[:1].upper() + text[1:], lang, context, subject)
+
+
+def _reply_of(piece: Piece, question: str, lang: Lang) -> Claim | None:
+    """Return what the « Oui » or the « Non » that opens a piece claims, given its question."""
+    reply = _REPLY.match(_plain(piece.text)) if piece.kind != "code" else None
+    statement = statement_of(_plain(question)) if reply else ""
+    if not (reply and statement):
+        return None
+    lang = detect(statement) or lang
+    # To « N'est-il pas couvert ? », « Non » agrees that it is not.
+    agrees = bool(reply["yes"]) or bool(re.search(r"\b(?:pas|not)\b", statement))
+    return Claim(statement, lang, is_reply=True, denies=not agrees)
+
+
+def opens_with_a_reply(sentence: str) -> bool:
+    """Whether a sentence starts with « Oui » or « Non »."""
+    return bool(_REPLY.match(_plain(sentence)))
+
+
+def states_a_fact(heading: str) -> bool:
+    """Whether a heading asserts something, by a verb or a figure, beyond naming a topic."""
+    text = without_numbering(_plain(heading))
+    if "|" in text or text.endswith("?") or _OPENS_A_TOPIC.match(fold(text)):
+        return False
+    meanings = [fact.meaning for fact in facts(text, detect(text))]
+    is_dated = any(isinstance(meaning, Date) and meaning.readings[0].day for meaning in meanings)
+    is_measured = any(isinstance(m, Number) and any(a.unit for a in m.readings) for m in meanings)
+    verb = _FINITE_VERB.search(text)
+    has_verb = verb is not None and (verb[0] != "a" or detect(text) == "fr")
+    return is_dated or is_measured or has_verb
 
 
 def declines(sentence: str) -> bool:

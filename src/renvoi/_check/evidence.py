@@ -1,46 +1,29 @@
 """Find the few sentences of some sources that bear on a claim."""
 
-import math
-import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
-
-from renvoi._core.types import Source
-from renvoi._models.scorers import Scorer
-from renvoi._text.language import ANY_FUNCTION_WORD, Lang
-from renvoi._text.sentences import leans_back, pieces, sentences
-from renvoi._text.spelling import one_line, words
-from renvoi._text.terms import stem
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
 
 from .claims import Claim
 from .facts import facts, is_stated
+from .lines import SourceSentence, roots
+from .sources import PREFIX_LENGTH, SourceIndex
 
-_MAX_LINE_LENGTH = 450
 _CORE_LINES = 3
 _CORE_CHARACTERS = 800
 _WIDE_CHARACTERS = 850
+# The lines of a paper are short and stand alone, so more of them only bring other values.
+_WIDE_PAPER_CHARACTERS = 380
 _CANDIDATES = 40
-# Of the claim's weight: what one more sentence must add, and what another source costs.
-_WORTH_A_LINE = 0.08
+_RERANKED, _RERANKED_IF_WEAK = 3, 14
+# Of the claim's weight: what one more sentence must add, what another source costs, and what one
+# point of the reranker is worth.
+_WORTH_A_LINE, _WORTH_A_PAPER_LINE = 0.08, 0.2
 _OTHER_SOURCE_COST = 0.06
+_RELEVANCE_WEIGHT = 0.06
 _CONTEXT_SHARE = 0.3
-_WEAK_MATCH = 0.4
-_TAG = re.compile(r"</?[a-z][^<>]*>")
-# A line that does not end a sentence, followed by one that does not start one, was wrapped.
-_PARAGRAPH = re.compile(r"(?:[^\n]|(?<![.!?:\n])(?<![.!?:]\r)\n(?=[ \t]*[a-zà-ÿ\d(«]))+")
-
-
-@dataclass(frozen=True, order=True)
-class SourceSentence:
-    """A sentence of a source. `text` is its clean form, on one line."""
-
-    source: int
-    index: int
-    start: int = field(compare=False)
-    end: int = field(compare=False)
-    text: str = field(compare=False)
-    roots: frozenset[str] = field(compare=False)
+_WEAK_MATCH, _STRONG_MATCH, _NEAR_COPY = 0.4, 0.55, 0.9
+_RELEVANT = -1.0
 
 
 @dataclass(frozen=True)
@@ -48,32 +31,17 @@ class Evidence:
     """The source sentences that bear on a claim.
 
     `core` holds the lines that match a claim, best first; `wide` adds their surroundings.
+    `ranked` has all those that were considered. `in_paper` says that the best is a paper's.
     """
 
     core: list[SourceSentence]
     wide: list[SourceSentence]
+    ranked: list[SourceSentence]
+    in_paper: bool
 
 
-def roots(text: str, lang: Lang | None) -> list[str]:
-    """Return a text's content words, cut short enough to survive inflection and translation."""
-    content_words = (word for word in words(text) if word not in ANY_FUNCTION_WORD)
-    return [word if word[0].isdigit() else stem(word, lang or "fr")[:5] for word in content_words]
-
-
-class EvidenceIndex:
-    """Sources, cut into lines and indexed. The `scorer` steps in when words do not suffice."""
-
-    def __init__(self, sources: Sequence[Source], scorer: Scorer) -> None:
-        self.sources = {source.number: source for source in sources}
-        self.scorer = scorer
-        self._lines = {source.number: list(_lines_of(source)) for source in sources}
-        self._titles = {s.number: frozenset(roots(self._title(s.number), s.lang)) for s in sources}
-        self._holding: defaultdict[str, list[SourceSentence]] = defaultdict(list)
-        self._count = sum(map(len, self._lines.values()))
-        for lines in self._lines.values():
-            for line in lines:
-                for root in line.roots:
-                    self._holding[root].append(line)
+class EvidenceIndex(SourceIndex):
+    """An index of sources that finds the evidence for a claim."""
 
     def evidence(self, claim: Claim, numbers: Collection[int]) -> Evidence:
         """Return the sentences of these sources that best cover a claim."""
@@ -86,12 +54,15 @@ class EvidenceIndex:
         for fact in (stated := facts(text, lang)):
             weights[fact.text] = self._rarity("") * (0.5 if fact.kind == "name" else 1.5)
             for line in ranked:
-                if is_stated(fact, line.text, self.sources[line.source].lang):
+                if is_stated(fact, line.text, line.lang):
                     held[line].add(fact.text)
         total = sum(weights.values()) or 1.0
         shares = {root: weight / total for root, weight in weights.items()}
         ranked.sort(key=lambda line: -self._gain(line, held[line], shares))
-        core = self._cover(ranked, held, shares, {f.text for f in stated if f.kind != "name"})
+        figures = {fact.text for fact in stated if fact.kind != "name"}
+        if ranked and ranked[0].source in self._papers:
+            return self._paper_evidence(claim, ranked, held, shares, figures)
+        core = self._cover(ranked, held, shares, figures, _WORTH_A_LINE)
         matched = sum(shares[root] for root in set().union(*(held[line] for line in core)))
         too_long = sum(len(line.text) for line in ranked) > _WIDE_CHARACTERS
         if matched < _WEAK_MATCH and too_long:
@@ -99,19 +70,7 @@ class EvidenceIndex:
             scores = dict(zip(ranked, scored, strict=True))
             ranked.sort(key=lambda line: -scores[line])
             core = list(dict.fromkeys([ranked[0], *filter(held.get, core[:1])]))
-        return Evidence(core, self._widened(core, ranked))
-
-    def premise(self, lines: Sequence[SourceSentence]) -> str:
-        """Lines as the model reads them: in order, under their titles, with what they lean on."""
-        leant_on = (self._before(line) for line in lines if leans_back(line.text))
-        parts: list[str] = []
-        source = None
-        for line in sorted({*lines, *filter(None, leant_on)}):
-            if line.source != source and (title := self._title(line.source)):
-                parts.append(title if title[-1] in ".?!" else f"{title}.")
-            parts.append(line.text)
-            source = line.source
-        return " ".join(parts)
+        return Evidence(core, self._widened(core, ranked, _WIDE_CHARACTERS), ranked, False)
 
     def worth_showing(self, claim: Claim, core: list[SourceSentence]) -> list[SourceSentence]:
         """The lines, without those that only bring one more word of the claim from afar."""
@@ -129,23 +88,13 @@ class EvidenceIndex:
                 shown.append(line)
         return shown
 
-    def holds(self, root: str, numbers: Collection[int]) -> bool:
-        """Whether one of these sources has a word root, in its text or its title."""
-        in_title = any(root in self._titles[number] for number in numbers)
-        return in_title or any(line.source in numbers for line in self._holding.get(root, ()))
-
-    def _title(self, number: int) -> str:
-        return one_line(_TAG.sub("", self.sources[number].title))
-
-    def _rarity(self, root: str) -> float:
-        return math.log(1 + (self._count + 4) / (len(self._holding.get(root, ())) + 2))
-
     def _candidates(
         self, weights: dict[str, float], numbers: Collection[int]
     ) -> list[SourceSentence]:
         scores: Counter[SourceSentence] = Counter()
         for root, weight in weights.items():
-            scores.update({x: weight for x in self._holding.get(root, ()) if x.source in numbers})
+            lines = self._holding.get(root, []) + self._starting.get(root, [])
+            scores.update({line: weight for line in lines if line.source in numbers})
         found = sorted(scores, key=lambda line: (-scores[line], line))[:_CANDIDATES]
         openings = (line for number in numbers for line in self._lines[number][:_CANDIDATES])
         return list(dict.fromkeys([*found, *sorted(openings, key=lambda x: x.index)]))[:_CANDIDATES]
@@ -154,10 +103,60 @@ class EvidenceIndex:
         """The share of the claim that a line holds, with half of what it inherits."""
         before = self._before(line)
         inherited = self._titles[line.source] | (before.roots if before else frozenset())
+        if line.source in self._papers:
+            inherited = frozenset(self.roots_above(line))
         own = sum(wanted.get(root, 0) for root in held)
         if not own:
             return 0.0
         return own + sum(wanted[root] for root in (inherited & wanted.keys()) - held) / 2
+
+    def _paper_evidence(
+        self,
+        claim: Claim,
+        ranked: list[SourceSentence],
+        held: dict[SourceSentence, set[str]],
+        shares: dict[str, float],
+        figures: set[str],
+    ) -> Evidence:
+        """One line if it can be. A party's name tells which paper is meant, and not which line."""
+        names = [fact for fact in facts(claim.text, claim.lang) if fact.kind == "name"]
+        background: dict[int, set[str]] = {}
+        for number in {line.source for line in ranked}:
+            introduced = [name.text for name in names if self.introduces(name, number)]
+            background[number] = {*introduced, *roots(" ".join(introduced), claim.lang)}
+        gains = {}
+        for line in ranked:
+            # « Pneus » and « pneumatiques » have different roots.
+            starts = {root[:PREFIX_LENGTH] for root in line.roots if root.isalpha()}
+            own = held[line] | {root for root in shares if root in starts}
+            inherited = sum(shares.get(root, 0) for root in background[line.source])
+            wanted = {r: n for r, n in shares.items() if r not in background[line.source]}
+            named = sum(shares[root] for root in own & background[line.source])
+            gains[line] = self._gain(line, own, wanted) + inherited + _CONTEXT_SHARE * named
+        ranked = self._reranked(claim, gains)
+        source = ranked[0].source
+        wanted = {root: n for root, n in shares.items() if root not in background[source]}
+        document = self.same_document(source)
+        near = [line for line in ranked if line.source in document or held[line] & figures]
+        core = near[:1]
+        if not claim.is_reply:
+            core = self._cover(near, held, wanted, figures, _WORTH_A_PAPER_LINE)
+        return Evidence(core, self._widened(core, near, _WIDE_PAPER_CHARACTERS), ranked, True)
+
+    def _reranked(self, claim: Claim, gains: dict[SourceSentence, float]) -> list[SourceSentence]:
+        """The lines by their gain, with the reranker's say on the first. A title states little."""
+        ranked = sorted(gains, key=lambda line: -gains[line])
+        stating = [line for line in ranked if line.kind != "heading" or gains[line] > _NEAR_COPY]
+        scores: dict[SourceSentence, float] = {}
+        for batch in (stating[:_RERANKED], stating[_RERANKED:_RERANKED_IF_WEAK]):
+            texts = [f"{line.heading}. {line.text}".lstrip(". ") for line in batch]
+            scores.update(zip(batch, self.scorer.score(claim.text, texts), strict=True))
+            if any(
+                score > _RELEVANT or gains[line] > _STRONG_MATCH for line, score in scores.items()
+            ):
+                break
+        best = sorted(scores, key=lambda line: -gains[line] - _RELEVANCE_WEIGHT * scores[line])
+        return list(dict.fromkeys([*best, *ranked]))
 
     def _cover(
         self,
@@ -165,11 +164,14 @@ class EvidenceIndex:
         held: dict[SourceSentence, set[str]],
         shares: dict[str, float],
         figures: set[str],
+        worth_a_line: float,
     ) -> list[SourceSentence]:
         """The best line, then those that add most. There is always room for a missing figure."""
         core, wanted = ranked[:1], shares
         while core and len(core) < _CORE_LINES:
             done = held[core[-1]] | self._titles[core[-1].source]
+            if core[-1].source in self._papers:
+                done |= self.roots_above(core[-1])
             wanted = {root: share for root, share in wanted.items() if root not in done}
             used = {line.source for line in core}
             room = _CORE_CHARACTERS - sum(len(line.text) for line in core)
@@ -180,13 +182,13 @@ class EvidenceIndex:
                 if len(line.text) <= room or held[line] & figures & wanted.keys()
             }
             best = max(gains, key=gains.__getitem__, default=None)
-            if best is None or gains[best] < _WORTH_A_LINE:
+            if best is None or gains[best] < worth_a_line:
                 break
             core.append(best)
         return core
 
     def _widened(
-        self, core: list[SourceSentence], ranked: list[SourceSentence]
+        self, core: list[SourceSentence], ranked: list[SourceSentence], room: int
     ) -> list[SourceSentence]:
         around = [
             lines[index]
@@ -199,22 +201,7 @@ class EvidenceIndex:
         others = [line for line in ranked if line not in core and line.source in used]
         wide, size = list(core), sum(len(line.text) for line in core)
         for line in dict.fromkeys([*around[:1], *others[:1], *around, *others]):
-            if line not in wide and size + len(line.text) <= _WIDE_CHARACTERS:
+            if line not in wide and size + len(line.text) <= room:
                 wide.append(line)
                 size += len(line.text)
         return wide
-
-    def _before(self, line: SourceSentence) -> SourceSentence | None:
-        return self._lines[line.source][line.index - 1] if line.index else None
-
-
-def _lines_of(source: Source) -> Iterator[SourceSentence]:
-    index = 0
-    for paragraph in _PARAGRAPH.finditer(source.text):
-        for first, last in sentences(paragraph[0]):
-            offset = paragraph.start()
-            for start, end in pieces(source.text, offset + first, offset + last, _MAX_LINE_LENGTH):
-                if words(text := one_line(source.text[start:end])):
-                    found = frozenset(roots(text, source.lang))
-                    yield SourceSentence(source.number, index, start, end, text, found)
-                    index += 1

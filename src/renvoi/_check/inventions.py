@@ -9,8 +9,8 @@ from collections.abc import Callable
 from renvoi._text.spelling import WORD, fold, words
 
 from .claims import Claim
-from .evidence import roots
 from .features import ClaimFeatures
+from .lines import roots
 
 _STUTTER = re.compile(r"\b((?:\w+ ){2,6})(?:(?:et|ou|and|or) )?\1")
 _SUBJECT = re.compile(r"(?:Les? |La |L['’]|The )(\w+) (?:est|sont|a|ont|is|are|has|have)\b")

@@ -18,12 +18,12 @@ def settle(assess: Assess, cited: Sequence[int], every: Sequence[int]) -> Assess
     first = assess(cited) if cited else None
     if first and first.verdict == "supported":
         return _with_those_that_agree(first, assess, cited)
-    if first and len(cited) == len(every):
+    if first and (first.is_final or len(cited) == len(every)):
         return first
     wider = assess(every)
     if wider.verdict != "supported":
         tells_more = first and first.verdict == "unsupported" and wider.verdict == "contradicted"
-        return wider if tells_more or not first else first
+        return wider if tells_more or not (first and first.lines) else first
     alone = (assess([number]) for number in wider.sources if len(wider.sources) > 1)
     wider = next((assessment for assessment in alone if assessment.verdict == "supported"), wider)
     return wider if first is None or _overrules(wider, first, cited) else first

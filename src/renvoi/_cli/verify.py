@@ -8,9 +8,10 @@ from pathlib import Path
 
 from renvoi._core.errors import ReadError, UsageError, explain
 from renvoi._core.types import Answer, Verdict
+from renvoi._engine.linked_sources import text_of
 from renvoi._engine.verify import MAX_TEXT_CHARS
 from renvoi._library.files import content_of
-from renvoi._library.places import existing_path
+from renvoi._library.places import existing_path, web_url
 from renvoi._read import read, workers
 from renvoi._read.files import decode
 from renvoi._read.limits import allowance
@@ -42,15 +43,18 @@ def read_answer(name: str, lang: Lang) -> str:
             return decode(sys.stdin.buffer.read((MAX_TEXT_CHARS + 2) * _BYTES_A_CHARACTER))
         path = existing_path(name)
         if path.suffix.lower() in _OFFICE_DOCUMENTS:
-            return _text_of(_read_outline(path), headings=False)
+            return text_of(_read_outline(path), headings=False)
         return decode(content_of(path))
     except ReadError as error:
         raise UsageError("unusable_input", path=name, cause=explain(error, lang)) from error
 
 
 def read_sources(names: Sequence[str], lang: Lang) -> Iterator[Mapping[str, object]]:
-    """Yield the sources in these files. A file is one source, and a JSON file a list of them."""
+    """Yield the sources in these files. A file or a link is one, and a JSON file a list."""
     for name in names:
+        if url := web_url(name):
+            yield {"url": url}
+            continue
         path = existing_path(name)
         if path.is_dir():
             raise UsageError("folder_as_source", path=name)
@@ -64,7 +68,7 @@ def read_sources(names: Sequence[str], lang: Lang) -> Iterator[Mapping[str, obje
         except ReadError as error:
             raise UsageError("unusable_input", path=name, cause=explain(error, lang)) from error
         title = outline.title or path.name
-        yield {"title": title, "url": path.as_uri(), "text": _text_of(outline, headings=True)}
+        yield {"title": title, "url": path.as_uri(), "text": text_of(outline, headings=True)}
 
 
 def show(answer: Answer, screen: Screen) -> None:
@@ -104,14 +108,3 @@ def _read_json_sources(path: Path) -> list[Mapping[str, object]]:
     # An object is an answer with its sources, as `--json` prints it, or a single source.
     listed = listed.get("sources", listed) if isinstance(listed, dict) else listed
     return listed if isinstance(listed, list) else [listed]
-
-
-def _text_of(outline: Outline, *, headings: bool) -> str:
-    lines: list[str] = []
-    shown: tuple[str, ...] = ()
-    for block in outline.blocks:
-        above = (*block.place.headings, block.place.term)
-        lines += [name for name in above if headings and name and name not in shown]
-        lines.append(block.text)
-        shown = above
-    return "\n\n".join(lines)

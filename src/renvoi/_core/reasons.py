@@ -12,6 +12,21 @@ SAID_TOGETHER = Bilingual("les sources le disent", "the sources say so")
 
 OTHER_FACT = Bilingual("la source dit {theirs}, pas {ours}", "the source says {theirs}, not {ours}")
 DENIED = Bilingual("la source dit autre chose", "the source says otherwise")
+OTHER_PARTY = Bilingual(
+    "la source le dit de « {theirs} », pas de « {ours} »",
+    'the source says it of "{theirs}", not of "{ours}"',
+)
+ISSUER_IS_PAID = Bilingual(
+    "{name} a émis cette facture, et ne la doit pas",
+    "{name} issued this invoice, and does not owe it",
+)
+EXCLUDED = Bilingual("la source l'exclut", "the source rules it out")
+SUPERSEDED = Bilingual(
+    "ce n'est plus {ours} mais {theirs}, selon {document}",
+    "it is no longer {ours} but {theirs}, according to {document}",
+)
+SAYS_YES = Bilingual("la source répond oui", "the source's answer is yes")
+SAYS_NO = Bilingual("la source répond non", "the source's answer is no")
 
 MISSING_FACT = Bilingual(
     "le passage ne mentionne pas {facts}", "the passage does not mention {facts}"
@@ -22,6 +37,7 @@ NOT_SAID = Bilingual("aucun passage ne le confirme", "no passage confirms it")
 
 NO_CLAIM = Bilingual("aucune affirmation à vérifier", "no claim to check")
 NO_CHECKER = Bilingual("le modèle de vérification manque", "the checking model is missing")
+UNREAD = Bilingual("sa source n'a pas été lue", "its source was not read")
 CODE = Bilingual("le code n'est pas vérifié", "code is not checked")
 
 ReasonCode = Literal["exact_quote", "no_claim", "other"]

@@ -84,7 +84,7 @@ class Marker:
 
 def find_markers(text: str) -> list[Marker]:
     """The markers of an answer, outside code, maths, reasoning and its own list of sources."""
-    prose = _prose(text)
+    prose = prose_of(text)
     found = []
     for bracket in _BRACKET.finditer(prose):
         indexes = _INDEXED_NAME.search(prose[max(0, bracket.start() - 30) : bracket.start()])
@@ -95,7 +95,7 @@ def find_markers(text: str) -> list[Marker]:
 
 def find_placeholders(text: str) -> list[Marker]:
     """What a model wrote in place of a number, such as `[source]` or `[réf. nécessaire]`."""
-    prose = _prose(text)
+    prose = prose_of(text)
     boxes = {bullet.end() for bullet in _BEFORE_TASK_BOX.finditer(prose)}
     return [
         Marker(found.start(), found.end(), ())
@@ -141,7 +141,7 @@ def defuse_markers(text: str, *, keep_indexes: bool = False) -> str:
     return _BRACKET.sub(defused, text)
 
 
-def _prose(text: str) -> str:
+def prose_of(text: str) -> str:
     """The text with all that cannot cite blanked out, so that offsets still hold."""
     prose = _NOT_PROSE.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text)
     reasoning = max((end.end() for end in REASONING_END.finditer(prose)), default=0)

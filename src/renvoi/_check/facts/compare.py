@@ -1,10 +1,11 @@
 """The facts of a claim, and whether a source states each."""
 
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from renvoi._text.language import Lang
 
-from .amounts import states
+from .amounts import comparable, states
 from .dates import date_is_stated, take_dates, take_years
 from .fact import Amount, Date, Day, Fact, Name, Number
 from .mentions import Mentions
@@ -12,7 +13,7 @@ from .names import take_names
 from .numbers import take_numbers, take_references
 from .plain import NormalisedText
 from .tokens import tokens
-from .units import CENTURY
+from .units import CENTURY, family
 
 
 class _TextFacts:
@@ -68,6 +69,45 @@ def is_stated(fact: Fact, text: str, lang: Lang | None) -> bool:
         )
     return any(states(number, meaning) for number in source.numbers) or any(
         date_is_stated(period, source.dates) for period in _periods(meaning)
+    )
+
+
+def is_same(claimed: Fact, stated: Fact) -> bool:
+    """Whether one fact of a source states a fact of a claim."""
+    match claimed.meaning, stated.meaning:
+        case Number() as ours, Number() as theirs:
+            # To a paper, a ceiling of 18 € is not one of 14 €.
+            is_limit = ours.bound in ("over", "under")
+            exact = replace(ours, bound="exact"), replace(theirs, bound="exact")
+            return states(exact[1], exact[0]) if is_limit else states(theirs, ours)
+        case Date() as first, Date() as second:
+            # A paper gives the year once, then days and months alone.
+            is_yearless = not second.readings[0].year
+            return date_is_stated(first, [second]) or (
+                is_yearless and date_is_stated(second, [first])
+            )
+        case Name(), Name(_, lang):
+            return is_stated(claimed, stated.text, lang)
+    return False
+
+
+def are_alternatives(first: Fact, second: Fact, *, in_cell: bool = False) -> bool:
+    """Whether two facts could stand in the same place. A cell's amount may lack its currency."""
+    match first.meaning, second.meaning:
+        case Number() as ours, Number() as theirs:
+            are_sums = all(_may_be_money(number) for number in (ours, theirs))
+            return comparable(ours, theirs) or (in_cell and are_sums)
+        case Date([day, *_]), Date([other, *_]):
+            return bool(day.day) == bool(other.day) and bool(day.month) == bool(other.month)
+        case Name(), Name():
+            return True
+    return False
+
+
+def _may_be_money(number: Number) -> bool:
+    return any(
+        family(amount.unit) == "money" if amount.unit else amount.step < 1
+        for amount in number.readings
     )
 
 
