@@ -76,7 +76,10 @@ _MAX_REPEATED_LENGTH = 300
 
 @dataclass(frozen=True)
 class PromptInput:
-    """What a turn asks of the model. `last` is the answer to rework."""
+    """What a turn asks of the model. `last` is the answer to rework.
+
+    `query` is a follow-up as it would be asked alone. The model is not sent it.
+    """
 
     task: Task
     question: str
@@ -85,6 +88,7 @@ class PromptInput:
     reminder: str
     last: str
     history: Sequence[Exchange]
+    query: str = ""
 
     @property
     def system(self) -> str:
@@ -144,7 +148,9 @@ def is_echo(text: str, prompt_input: PromptInput) -> bool:
 
 def entry(source: Source) -> str:
     """Return a source as the prompt lists it: its number, its heading and its text."""
-    names = dict.fromkeys(filter(None, [source.title, *source.section.split(SECTION_SEPARATOR)]))
+    names = dict.fromkeys(
+        filter(None, [source.label or source.title, *source.section.split(SECTION_SEPARATOR)])
+    )
     heading = shorten(one_line(SECTION_SEPARATOR.join(names)), _MAX_HEADING_LENGTH)
     heading += f" ({source.date})" if source.date else ""
     text = re.sub(r"\n\s*\n", "\n", without_controls(clean(f"{heading}\n{source.text}")))

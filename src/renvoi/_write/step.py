@@ -1,11 +1,12 @@
 """The write step: send an answer's text and verdicts as events, quoted or written by a model."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from renvoi._core.concurrency import Cancellation, Steps
 from renvoi._core.drafts import Draft
-from renvoi._core.types import Notice, Sentence
+from renvoi._core.types import Notice, Sentence, Source
 from renvoi._follow.step import InterpretedRequest
 from renvoi._models.loader import Loader
 from renvoi._models.scorers import Scorer
@@ -16,12 +17,18 @@ from .select import Selection
 
 if TYPE_CHECKING:
     from renvoi._check.features import Judge
+    from renvoi._check.papers import KnownPaper
     from renvoi._llm.model import ChatModel
 
 
 @dataclass(frozen=True)
 class WriteTools:
-    """What it takes to have a model write. `strict` leaves out the sentences that fail."""
+    """What it takes to have a model write. `strict` leaves out the sentences that fail.
+
+    `answers_question` says whether a written sentence, without its markers, answers the turn's
+    question from the source that it cites; by default, `generate/relevance.py` does. `papers_of`
+    gives the checker what the library knows of the documents of some sources.
+    """
 
     model: "ChatModel"
     checker: "Loader[Judge]"
@@ -29,6 +36,8 @@ class WriteTools:
     notices_shown: NoticesShown
     cancellation: Cancellation
     strict: bool
+    answers_question: Callable[[str, Source], bool] | None = None
+    papers_of: "Callable[[Sequence[Source]], Mapping[str, KnownPaper]] | None" = None
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from renvoi._text.language import Bilingual
 from renvoi._write.builder import AnswerBuilder
 from renvoi._write.step import WriteTools, Written, send_draft
 
+from .relevance import answers_by_relevance, is_beside_the_question
 from .reply_reader import ReplyReader
 from .stream_checker import StreamChecker
 
@@ -32,6 +33,10 @@ _HELD = Bilingual(
     "tout s'affiche, avec les raisons.",
     "Strict mode: {n} sentence{s} held back, which the sources do not confirm. Without it, all "
     "is shown, with the reasons.",
+)
+_BESIDE = Bilingual(
+    "Ce que le modèle a écrit ne répondait pas à la question.",
+    "What the model wrote did not answer the question.",
 )
 _QUOTES_INSTEAD = Bilingual(
     " Des citations exactes tiennent lieu de réponse.", " Exact quotes stand in for the answer."
@@ -62,14 +67,18 @@ def generate_answer(prompt_input: PromptInput, quotes: Draft, tools: WriteTools)
         fault = ChatError("model_empty")
     declined = not fault and _declines(builder.sentences)
     has_supported = any(sentence.verdict == "supported" for sentence in builder.sentences)
-    falls_back = bool(fault or held) and not has_supported and not declined
+    is_beside = not fault and _is_beside(builder.sentences, prompt_input, tools)
+    falls_back = is_beside or (bool(fault or held) and not has_supported and not declined)
     if falls_back:
-        if builder.has_draft and not builder.sentences:
+        if is_beside or (builder.has_draft and not builder.sentences):
             # A second `write` step withdraws the draft.
             builder = AnswerBuilder()
             yield StepEvent("write")
         yield from builder.append(quotes)
 
+    if is_beside:
+        notices.append(Notice("answer_beside_question", _BESIDE(lang) + _QUOTES_INSTEAD(lang)))
+        return Written(builder.text, builder.sentences, notices, False, stream_checker.seconds)
     notices += _failure_notices(prompt_input, fault, held, falls_back=falls_back)
     if stream_checker.builder.sentences:
         notices += tools.checker.get(lang)[1]
@@ -95,8 +104,24 @@ async def _read_reply(
 def _new_checker(prompt_input: PromptInput, tools: WriteTools) -> Checker:
     judge, _ = tools.checker.get(prompt_input.lang)
     reranker, _ = tools.reranker.get(prompt_input.lang)
-    index = EvidenceIndex(prompt_input.sources, reranker or WordScorer())
-    return Checker(index, judge, prompt_input.lang)
+    known = tools.papers_of(prompt_input.sources) if tools.papers_of else None
+    index = EvidenceIndex(prompt_input.sources, reranker or WordScorer(), known)
+    question = prompt_input.question if prompt_input.task == "answer" else ""
+    return Checker(index, judge, prompt_input.lang, question)
+
+
+def _is_beside(sentences: list[Sentence], prompt_input: PromptInput, tools: WriteTools) -> bool:
+    """Whether a reply fails to answer. If it says that the answer is not known, it does answer."""
+    if prompt_input.task != "answer" or any(declines(sentence.text) for sentence in sentences):
+        return False
+    answers_question = tools.answers_question
+    if answers_question is None:
+        reranker, _ = tools.reranker.get(prompt_input.lang)
+        if reranker is None:
+            return False
+        question = prompt_input.query or prompt_input.question
+        answers_question = partial(answers_by_relevance, question, reranker)
+    return is_beside_the_question(sentences, prompt_input.sources, answers_question)
 
 
 def _declines(sentences: list[Sentence]) -> bool:

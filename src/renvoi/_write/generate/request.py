@@ -31,4 +31,5 @@ def build_prompt_input(
     if intent == "correction" and followup:
         # The reminder would quote the answer that was rejected.
         question, reminder = followup.query, ""
-    return PromptInput(task, question, lang, sources, reminder, last, conversation.whole)
+    query = followup.query if followup else ""
+    return PromptInput(task, question, lang, sources, reminder, last, conversation.whole, query)

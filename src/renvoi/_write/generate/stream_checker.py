@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from renvoi._check.checker import Checker
+from renvoi._check.claims import states_a_fact
 from renvoi._core.events import Event
 from renvoi._core.reasons import NO_CLAIM
 from renvoi._core.types import FAILED, Notice, Sentence
@@ -94,7 +95,9 @@ class StreamChecker:
 
 
 def _is_label(heading: str) -> bool:
-    """Whether a heading only labels: one that is long or has a figure or a marker is checked."""
+    """Whether a heading only labels: any other, or one with a marker, is checked."""
+    if states_a_fact(heading):
+        return False
     cells = heading.split("|")
     return not re.search(r"\d", heading) and all(len(c.split()) <= _MAX_LABEL_WORDS for c in cells)
 
