@@ -167,10 +167,11 @@ def test_a_link_is_not_fetched_while_the_web_is_off(shared_engine, site):
 
 
 def test_only_the_links_given_as_sources_are_fetched(tmp_path, site, monkeypatch):
+    monkeypatch.setenv("RENVOI_WEB", "on")
     monkeypatch.setenv("RENVOI_ALLOW_HOSTS", f"127.0.0.1:{site.port}")
     link = f"[piscine.example]({site.at('/tarifs')})"
     text = f"L'entrée de la piscine coûte 6 € ({link}). Il y a un sauna [2]."
-    with Engine(tmp_path / "home", web=True) as engine:
+    with Engine(tmp_path / "home") as engine:
         engine.add_documents([{"title": "Bail", "text": LEASE}])
         assert "links_unread" in [notice.code for notice in engine.verify(text).notices]
         assert site.asked == []

@@ -36,9 +36,8 @@ class Signals(NamedTuple):
     rival_entailment: float
     # If it fits better, the probability that the claim would be entailed with that value.
     rival_wins: float
-    # Whether only the evidence is negative, only the claim, or both.
+    # Whether only the evidence is negative, or both it and the claim.
     excluded: float
-    negated: float
     both_negative: float
     # Whether the evidence has another party act, and either lacks the claim's or casts it
     # otherwise.
@@ -86,31 +85,31 @@ PROSE = Blend(
 )
 PAPERS = Blend(
     weights={
-        "entailment": 0.116,
-        "likely_entailment": 0.131,
-        "narrow_entailment": 0.201,
-        "contradiction": -0.038,
-        "wide_contradiction": -0.165,
-        "early_match": -1.536,
-        "late_match": -0.512,
-        "relevance": 0.067,
-        "facts": -0.266,
-        "missing_names": -0.356,
-        "overstates": -1.074,
-        "has_value": 1.105,
-        "value_entailment": -0.206,
-        "value_contradiction": -0.128,
-        "rival_words": -6.02,
-        "rival_relevance": -0.116,
-        "rival_entailment": -0.497,
-        "excluded": -2.441,
-        "negated": 0.671,
-        "both_negative": 2.221,
-        "other_party": -4.186,
-        "swapped_parties": -1.267,
-        "answers_question": 0.803,
+        "entailment": 0.153,
+        "likely_entailment": 0.119,
+        "narrow_entailment": 0.167,
+        "contradiction": 0.013,
+        "wide_contradiction": -0.184,
+        "early_match": -1.355,
+        "late_match": -0.471,
+        "relevance": 0.058,
+        "facts": 0.039,
+        "missing_names": -0.443,
+        "overstates": -0.76,
+        "has_value": 1.307,
+        "value_entailment": -0.15,
+        "value_contradiction": -0.093,
+        "rival_words": -4.176,
+        "rival_relevance": -0.137,
+        "rival_entailment": -0.45,
+        "rival_wins": -1.732,
+        "excluded": -2.439,
+        "both_negative": 1.703,
+        "other_party": -4.301,
+        "swapped_parties": -1.642,
+        "answers_question": 0.834,
     },
-    bias=-0.221,
-    pass_mark=0.6,
+    bias=-0.108,
+    pass_mark=0.7,
     sure_mark=1.5,
 )

@@ -1,14 +1,15 @@
 """Measure a claim against the evidence that some sources have for it."""
 
 import math
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from renvoi._models.judgement import Judgement
+from renvoi._papers.changes import states_a_change
 from renvoi._text.language import Lang, detect
+from renvoi._text.periods import find_periods
 
 from .binding import Binding, bind, with_value
 from .blend import Signals
@@ -20,7 +21,7 @@ from .lines import SourceSentence, roots
 from .ownership import swapped_names
 from .parties import Mismatch
 from .polarity import is_negative, rules_out
-from .wording import overstatement
+from .wording import as_it_stands, overstatement, without_now
 
 # Shared words say nothing of a translation, which is given those of an average claim.
 _USUAL_WORDS, _USUAL_WORD_PAIRS = 0.65, 0.3
@@ -29,9 +30,6 @@ _MAX_FACTS, _MAX_MISSING = 4, 2
 # A rival that fits worse than this is not worth asking the model about.
 _CLOSE_RIVAL = -0.12
 _MIN_WORDS_MARGIN, _MIN_RELEVANCE_MARGIN = -0.05, -0.5
-_NOW = re.compile(
-    r" (?:aujourd['’]hui|actuellement|maintenant|désormais|à présent|now|currently)\b"
-)
 
 
 class Judge(Protocol):
@@ -141,7 +139,6 @@ def examine(claim: Claim, evidence: Evidence, index: EvidenceIndex, judge: Judge
         value_words=min((value.words for value in values), default=0),
         **_rival_margins(claim, bindings, narrow, index, judge),
         excluded=denied and not denying and not values,
-        negated=denying and not denied and not values,
         both_negative=denied and denying,
         other_party=bool(mismatch and mismatch.is_absent),
         swapped_parties=bool(mismatch and not mismatch.is_absent),
@@ -160,12 +157,14 @@ def paper_pair(
     The model does not know who « le Preneur » is, nor that a paper in force speaks of today.
     """
     premise = index.parties(source).in_words_of(statement, premise)
+    if not states_a_change(statement):
+        premise = as_it_stands(premise, keep_dates=bool(find_periods(statement)))
     names = [
         fact.text
         for fact in facts(claim.text, claim.lang)
         if index.introduces(fact, source) and not is_stated(fact, premise, claim.lang)
     ]
-    return ". ".join([*names, premise]), _NOW.sub("", statement)
+    return ". ".join([*names, premise]), without_now(statement)
 
 
 def _cells_to_read(bindings: list[Binding]) -> dict[SourceSentence, str]:

@@ -12,14 +12,13 @@ from itertools import accumulate
 from renvoi._core.passage import BlockKind
 from renvoi._read.fields import split_field
 from renvoi._text.headings import is_article_title
-from renvoi._text.language import ANY_FUNCTION_WORD
 from renvoi._text.sentences import sentences
-from renvoi._text.spelling import one_line, shorten, words
+from renvoi._text.spelling import one_line, shorten, wordset
 
 from .grids import Row, find_rows
 
 _MAX_LEAD_LENGTH = 200
-_MAX_TITLE_LENGTH = 70
+_MAX_ITEM_LENGTH = 52
 _MAX_ITEM_WORDS = 8
 _MARKS = re.compile(
     r"[ \t>]*+(?:(?P<hashes>#{1,6}+[ \t]++)|(?P<bullet>(?:[-*+•◦▪–—]|\d{1,2}[.)])[ \t]++))?"
@@ -28,6 +27,11 @@ _EMPHASIS = re.compile(r"\*\*|(?<!\w)__(?=\w+ )|\\(?=\r?\n|$)")
 _BOLD_LINE = re.compile(r"\*\*[^*]*[^*.:]\*\*")
 _LOWER_CASE_START = re.compile(r"[a-zà-ÿ\d(«]")
 _AUXILIARY = re.compile(r"\b(?:est|sont|sera|ont|peu\w+t|doi\w*t|is|are|has|have|will|may|must)\b")
+_LINKING_WORDS = wordset("""
+    à au aux avec chez dans de des du en et la le les ou par pour sur un une votre vos
+    a and at by for from in of on or the to with your
+""")
+_ROW = re.compile(r"; [^:;]{1,80}: [^:;]*$")
 _NAMED_CELL = re.compile(r"([^:;]{1,80}?) ?: (\S.*)")
 
 
@@ -60,7 +64,7 @@ def blocks_of(text: str, headings: Collection[str] = ()) -> list[Block]:
         before = blocks[-1] if blocks else None
         said = tidy(text[before.start : before.end]) if before else ""
         if before and before.kind != "item":
-            lead = _lead_in(said, before, is_marked=block.kind == "item")
+            lead = _lead_in(said, before, is_marked=block.kind == "item" or line.endswith(";"))
         elif before and said.endswith(":"):
             lead = _lead_in(said, before, is_marked=True)
         if block.kind == "text":
@@ -109,12 +113,11 @@ def _marked_kind(marks: re.Match[str], body: str, headings: Collection[str]) -> 
 
 def _continues(previous: str, line: str, *, is_listing: bool) -> bool:
     """Whether a line is the rest of the one before, which a margin cut."""
-    if not line or previous.endswith((".", "!", "?", ":", "\\")):
+    if not line or previous.endswith((".", "!", "?", ":", ";", "\\")) or _ROW.search(previous):
         return False
-    last_word = "".join(words(previous[-30:])[-1:])
-    if previous[-1:].islower() and last_word in ANY_FUNCTION_WORD:
+    if previous.rpartition(" ")[2] in _LINKING_WORDS:
         return True
-    if is_listing and (previous.endswith(";") or len(previous) < _MAX_TITLE_LENGTH * 3 // 4):
+    if is_listing and len(previous) < _MAX_ITEM_LENGTH:
         return False
     return bool(_LOWER_CASE_START.match(line)) and not split_field(line)
 

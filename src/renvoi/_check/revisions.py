@@ -154,14 +154,28 @@ def _is_change(candidate: Candidate) -> bool:
 
 def _later_sources(earlier: int, index: EvidenceIndex) -> Iterator[tuple[int, Revision | None]]:
     """The sources that revise one. Pasted extracts may have no card to tell: their words must."""
-    first = index.cards[earlier]
+    first, is_pasted = index.cards[earlier], index.sources[earlier].document is None
     for number, card in index.cards.items():
         if number in index.same_document(earlier):
             continue
         if revision := revision_of(first, card):
             yield number, revision
-        elif index.sources[number].document is None and _may_follow(first, card):
+        elif may_revise(first, card) or (is_pasted and _may_follow(first, card)):
             yield number, None
+
+
+def _is_linked(first: Card, second: Card) -> bool:
+    """Whether a paper quotes another's number, or records decisions that may change any rule."""
+    is_ruled = second.kind == "minutes" and first.kind in ("prices", "rules")
+    return is_ruled or (
+        second.revises and not set(first.identifiers).isdisjoint(second.identifiers)
+    )
+
+
+def may_revise(first: Card, second: Card) -> bool:
+    """Whether a document of the library is worth searching for changes to another."""
+    is_other = first != second and _is_linked(first, second) and _may_follow(first, second)
+    return is_other or revision_of(first, second) is not None
 
 
 def _may_follow(first: Card, second: Card) -> bool:

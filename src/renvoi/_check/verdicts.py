@@ -142,7 +142,7 @@ class Assessor:
         is_excluded = signals.excluded and close and found.evidence.in_paper
         if claim.is_reply:
             reason = reasons.SAYS_YES if claim.denies else reasons.SAYS_NO
-            is_wrong = close and (found.denied > _VERY_LIKELY or (is_denied and is_excluded))
+            is_wrong = close and (found.denied > _VERY_LIKELY or is_excluded)
             return self._say("contradicted", reason, core[:1]) if is_wrong else None
         rivals = _better_bound(found)
         if is_denied or close:

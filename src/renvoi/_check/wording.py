@@ -1,5 +1,6 @@
-"""Words by which a claim says more than its source."""
+"""Words by which a claim says more than its source, and words that mislead the model."""
 
+import re
 from itertools import pairwise
 
 from renvoi._text.spelling import WORD, fold, words, wordset
@@ -18,6 +19,27 @@ _OBLIGATIONS = wordset("""
 # These may match a strong word of the claim, but are too often weak to be one.
 _AMBIGUOUS = wordset("tout faut each")
 _SOFTENERS = wordset("presque quasi pas almost nearly not")
+_NOW = re.compile(
+    r" (?:aujourd['’]hui|actuellement|maintenant|désormais|à présent|now|currently)\b"
+)
+_FROM_A_DATE = re.compile(
+    r"(?:[ÀA] (?:compter|partir) du|From|With effect from) \d\w* \w+ \d{4},? (?=\w)", re.IGNORECASE
+)
+_BECOMES = re.compile(
+    r"\b(?:(?P<fr>(?:est|sera) (?:portée?|ramenée?|relevée?|réduite?|abaissée?) à|passe(?:ra)? à)"
+    r"|(?:is|will be) (?:increased|raised|reduced|lowered) to|(?:rises|goes up) to) (?=\W?\d)"
+)
+
+
+def as_it_stands(text: str, *, keep_dates: bool) -> str:
+    """Return a text with each change as its result: the model misreads « est porté à »."""
+    text = _BECOMES.sub(lambda found: "est de " if found["fr"] else "is ", text)
+    return text if keep_dates else _FROM_A_DATE.sub("", text)
+
+
+def without_now(claim: str) -> str:
+    """Return a claim without « aujourd'hui », which no paper says of itself."""
+    return _NOW.sub("", claim)
 
 
 def overstatement(claim: str, passage: str) -> str | None:

@@ -7,9 +7,9 @@ from functools import cached_property
 from renvoi._check.claims import Claim
 from renvoi._check.facts import facts
 from renvoi._check.papers import KnownPaper
+from renvoi._check.revisions import may_revise
 from renvoi._core.card import Card
 from renvoi._core.types import Source
-from renvoi._papers.relations import revision_of
 from renvoi._search.library import LibrarySearch
 
 # A table is cut into several passages, and the row that refutes a claim may be in the next.
@@ -58,7 +58,7 @@ class ClaimSearch:
         later = [
             document
             for document, card in self._cards.items()
-            if any(revision_of(first, card) for first in earlier)
+            if any(may_revise(first, card) for first in earlier)
         ]
         if not later:
             return found
