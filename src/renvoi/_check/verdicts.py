@@ -30,7 +30,7 @@ _WORST_FIRST: tuple[Verdict, ...] = ("contradicted", "unsupported", "partial", "
 # These are the model's probabilities.
 _LIKELY, _VERY_LIKELY, _VERY_UNLIKELY = 0.5, 0.9, 0.05
 # These are shares of the claim's words.
-_A_TRACE, _ON_TOPIC, _MOSTLY_THERE = 0.34, 0.5, 0.6
+_A_TRACE, _ON_TOPIC, _MOSTLY_THERE, _NEARLY_ALL = 0.34, 0.5, 0.6, 0.8
 # How well another value must fit a claim, for the reason to name it.
 _FITTING_RIVAL = 0.3
 
@@ -137,7 +137,8 @@ class Assessor:
 
     def _contradiction(self, claim: Claim, found: ClaimFeatures) -> Assessment | None:
         signals, core = found.signals, found.evidence.core
-        close = signals.words >= _ON_TOPIC and signals.relevance > 0
+        has_its_words = found.evidence.in_paper and signals.words >= _NEARLY_ALL
+        close = has_its_words or (signals.words >= _ON_TOPIC and signals.relevance > 0)
         is_denied = found.narrow.contradicts > _LIKELY
         is_excluded = signals.excluded and close and found.evidence.in_paper
         if claim.is_reply:
