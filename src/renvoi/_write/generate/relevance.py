@@ -14,8 +14,12 @@ _OFF_TOPIC = -4.5
 
 def answers_by_relevance(question: str, scorer: Scorer, sentence: str, source: Source) -> bool:
     """Whether a sentence is on a question's topic, and holds the kind of thing that it wants."""
-    if holds_expected(question, sentence) is False:
+    holds = holds_expected(question, sentence)
+    if holds is False:
         return False
+    # An open request, such as « raconte-moi… », has answers that share none of its words.
+    if holds is None and "?" not in question:
+        return True
     return scorer.score(question, [f"{source.label or source.title}. {sentence}"])[0] > _OFF_TOPIC
 
 
