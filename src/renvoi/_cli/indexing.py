@@ -68,7 +68,7 @@ def index(
     workspace: Workspace, paths: Sequence[str], screen: Screen, lang: Lang, state: State = "library"
 ) -> AddReport:
     """Index the words of these paths, and name the files that need the user's attention."""
-    with _progress(screen, lang) as progress:
+    with progress_bar(screen, lang) as progress:
         report = workspace.index(paths, progress, state)
     for path in report.removed:
         screen.aside(_FAILURE(lang, path=short_path(path), message=_GONE(lang)), "yellow")
@@ -118,7 +118,7 @@ def select(
 
 def complete(workspace: Workspace, screen: Screen, lang: Lang) -> None:
     """Read again what older readers read, then compute the vectors that the library lacks."""
-    with _progress(screen, lang) as progress:
+    with progress_bar(screen, lang) as progress:
         workspace.services.rereader.upgrade_all(workspace.owner, progress)
     _add_vectors(workspace, screen, lang, None)
 
@@ -138,14 +138,14 @@ def catch_up(workspace: Workspace, answer: Answer, screen: Screen, lang: Lang) -
 
 
 def _add_vectors(workspace: Workspace, screen: Screen, lang: Lang, within: Within) -> None:
-    with _progress(screen, lang) as progress:
+    with progress_bar(screen, lang) as progress:
         notices = workspace.services.vectors.fill(workspace.owner, progress, within)
     for notice in notices:
         screen.aside(notice.message, "yellow")
 
 
 @contextmanager
-def _progress(screen: Screen, lang: Lang) -> Iterator[Callable[[str, int, int], None]]:
+def progress_bar(screen: Screen, lang: Lang) -> Iterator[Callable[[str, int, int], None]]:
     """Show a bar once the work proves long; in a log, a line now and then."""
     console = Console(stderr=True, force_terminal=sys.stderr.isatty())
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from renvoi._core.errors import RenvoiError, UsageError, errors_in
 from renvoi._core.settings import Settings
 from renvoi._engine.services import Services
-from renvoi._engine.workspace import Workspace
+from renvoi._engine.workspace import LOCAL_USER, Workspace
 from renvoi._text.language import Bilingual, Lang
 
 _LAST_PORT = 65535
@@ -81,6 +81,7 @@ def serve(services: Services, host: str, port: int, lang: Lang) -> int:
             print(_PLAIN_HTTP(lang), file=sys.stderr)
         for owner in services.store.owners():
             services.vectors.fill_later(owner)
+        services.watch(LOCAL_USER)
         server.run([listener])
     return 0
 
@@ -97,6 +98,7 @@ def mcp(workspace: Workspace, lang: Lang) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # A client gives up on a first call that has to wait for the whole download.
     workspace.services.reranker.fetch(lang)
+    workspace.services.watch(workspace.owner)
     create_server(workspace).run()
     return 0
 

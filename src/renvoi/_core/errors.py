@@ -4,12 +4,12 @@ RenvoiError
 ├── UsageError        the request is wrong; the command exits 2
 │   ├── NotFoundError     AbsentError, UnknownUserError
 │   ├── CopyError         EmptyBackupError
-│   └── RequestError, LibraryError, SharedError, AudioError, WebSettingError
+│   └── RequestError, LibraryError, SharedError, AudioError, WebSettingError, MailboxSettingError
 ├── ReadError         one file cannot be read; PictureError
 ├── StoreError        StoreFault
 ├── ModelError        one of Renvoi's own models; OpeningError
 ├── ChatError         the language model; ReasoningError
-└── WebError, VoiceError, ServeError, SecretError
+└── WebError, VoiceError, ServeError, SecretError, MailboxError
 
 Those that are not defined here are in the package that raises them, with their messages.
 """

@@ -47,6 +47,9 @@ class Settings:
     whisper_size: Literal["tiny", "base", "small"] = "small"
     vectors: bool = True
 
+    # Whether `serve`, `chat` and `mcp` keep the library current. `poll` uses no notifications.
+    watch: Literal["on", "poll", "off"] = "on"
+
     # An OpenSearch store.
     store_url: str = field(default="", repr=False)
     store_user: str = ""

@@ -69,7 +69,8 @@ class Engine:
     def remove(self, id_or_path: Location) -> list[Document]:
         """Erase a document, or those of a folder, and what answers quoted of them.
 
-        Files are not touched. A shared document is not this engine's to remove.
+        Files are not touched, and no watch adds them again. A shared document is not this
+        engine's to remove.
         """
         return self._workspace.remove(id_or_path)
 

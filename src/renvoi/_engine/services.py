@@ -2,6 +2,7 @@
 
 import copy
 import threading
+from functools import partial
 from typing import TYPE_CHECKING
 
 from renvoi._core.errors import RenvoiError, UsageError, errors_in
@@ -12,9 +13,11 @@ from renvoi._llm.config import model_config
 from renvoi._models.catalogue import CHECKER, RERANKER
 from renvoi._models.loader import Loader
 from renvoi._store import open_store
+from renvoi._watch.registry import Registry
 
 if TYPE_CHECKING:
     from renvoi._llm.model import ChatModel
+    from renvoi._watch.watcher import Watcher
     from renvoi._web.client import Web
 
 
@@ -41,6 +44,17 @@ class Services:
             self.llm = model.ChatModel(config)
         self._web: Web | None = None
         self._web_lock = threading.Lock()
+        self._watcher: Watcher | None = None
+
+    def watch(self, owner: str) -> None:
+        """Keep an owner's folders and mailboxes in step, in the background, until `close`."""
+        if self.settings.watch == "off" or self._watcher:
+            return
+        # Imported here, as only the commands that go on running need it.
+        from renvoi._watch.watcher import Watcher
+
+        on_change = partial(self.vectors.fill_later, owner)
+        self._watcher = Watcher(Registry(self.store, owner), self.settings, on_change)
 
     def web(self) -> "Web":
         """Return the web client, or raise a `UsageError` if the web is off."""
@@ -70,5 +84,7 @@ class Services:
 
     def close(self) -> None:
         """Stop the background work, and close the store."""
+        if self._watcher:
+            self._watcher.close()
         self.vectors.close()
         self.store.close()

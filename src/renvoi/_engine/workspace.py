@@ -27,7 +27,7 @@ from renvoi._follow.step import follow
 from renvoi._library.cache import SelectedDocuments, tidy_cache
 from renvoi._library.freshness import Freshness
 from renvoi._library.indexer import Indexer, Progress
-from renvoi._library.places import Location, documents_named, existing_path, web_url
+from renvoi._library.places import Location, as_on_disk, documents_named, existing_path, web_url
 from renvoi._library.uploads import Uploads
 from renvoi._search.attachments import Attachments, index_in_memory
 from renvoi._search.library import LibrarySearch
@@ -40,6 +40,8 @@ from renvoi._store.revisions import Revisions
 from renvoi._store.turn_notes import TurnNotes
 from renvoi._text.language import detect
 from renvoi._text.spelling import clean
+from renvoi._watch.registry import Registry
+from renvoi._watch.removal import remove_documents, remove_named
 from renvoi._web.query import Filters, Recency
 from renvoi._write import messages
 
@@ -111,6 +113,11 @@ class Workspace:
         """The ids and the limits of the owner's turns."""
         return TurnNotes(self.services.store, self.owner)
 
+    @property
+    def watches(self) -> Registry:
+        """The owner's watched folders and mailboxes."""
+        return Registry(self.services.store, self.owner)
+
     # The library
 
     def add(
@@ -135,6 +142,9 @@ class Workspace:
             if urls := list(dict.fromkeys(filter(None, map(web_url, locations)))):
                 indexer.add_urls(urls, partial(self.services.web().download, lang))
             indexer.add_paths(roots)
+            # What all users read is only ever published by `add --shared`.
+            if roots and state == "library" and self.owner == LOCAL_USER:
+                self.watches.add_paths(map(as_on_disk, roots))
         return indexer.report
 
     def add_documents(self, documents: Iterable[Mapping[str, object]]) -> AddReport:
@@ -162,7 +172,11 @@ class Workspace:
     def remove(self, id_or_path: Location) -> list[Document]:
         """Erase a document, or those of a folder, and what answers quoted of them."""
         with errors_in(self.settings.lang):
-            return self.uploads.remove_named(id_or_path)
+            return remove_named(self.watches, id_or_path)
+
+    def remove_documents(self, documents: Sequence[Document]) -> list[Document]:
+        """Erase these documents, and what answers quoted of them."""
+        return remove_documents(self.watches, documents)
 
     def library(self, within: Within) -> LibrarySearch:
         """Return a search of the library, or of a part of it, for one question."""

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from renvoi._core.types import Document
 from renvoi._library.places import file_name_of
-from renvoi._store.passages import UPLOADS
+from renvoi._store.passages import MAILBOXES, UPLOADS
 from renvoi._text.spelling import fold, one_line
 
 # A URL's pieces up to `/home/name` or `/mnt/disk`. Files that differ there have no common folder.
@@ -129,4 +129,4 @@ def name_of(document: Document) -> str:
 
 
 def _is_file(document: Document) -> bool:
-    return document.url.startswith("file://") or is_upload(document)
+    return document.url.startswith(("file://", MAILBOXES)) or is_upload(document)

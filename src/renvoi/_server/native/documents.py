@@ -135,7 +135,7 @@ def remove_documents(
     documents = workspace.documents(id) if ignore_missing else documents_by_id(workspace, id)
     if any(document.shared for document in documents):
         raise SharedError("shared_document")
-    workspace.uploads.remove(documents)
+    workspace.remove_documents(documents)
 
 
 @router.delete("/{id}", status_code=204)

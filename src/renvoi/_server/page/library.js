@@ -11,6 +11,7 @@ import { documentSelection, folderSelection } from "./selection.js";
 import { chooseScope, chooseSelection, refreshLibrary, state, useChoicesOf, watch } from "./state.js";
 import { uploadList } from "./upload-list.js";
 import { dropZone, forgetUploadsOf } from "./uploads.js";
+import { watchList } from "./watches.js";
 
 const REMOVED_AT_ONCE = 200;
 
@@ -42,7 +43,7 @@ export function libraryScreen(signal) {
   watch(["documentCount"], signal, () => (list.element.hidden = !state.documentCount));
   reporting(refreshLibrary)();
   const heading = [el("h1", t("library")), el("p.lead", t(state.status.user ? "libraryLeadShared" : "libraryLead"))];
-  return el("div.screen", heading, dropZone(t("dropFiles")), uploadList(signal), list.element, selection);
+  return el("div.screen", heading, dropZone(t("dropFiles")), uploadList(signal), watchList(signal), list.element, selection);
 }
 
 function documentActions(document, remove) {

@@ -198,6 +198,41 @@ export const WORDS = {
     "This document was removed from the library.",
   ],
 
+  // Watched folders and mailboxes
+  watches: ["Tenus à jour", "Kept up to date"],
+  watchFolder: ["Dossier", "Folder"],
+  watchPolled: ["Dossier, vérifié à intervalles", "Folder, checked at intervals"],
+  watchMailbox: ["Boîte aux lettres", "Mailbox"],
+  watchChecked: ["Boîte aux lettres, relevée le {time}", "Mailbox, checked on {time}"],
+  watchFiles: ["Autres fichiers", "Other files"],
+  watchFilesHint: [
+    "Leurs modifications sont suivies. Pour lire aussi les nouveaux fichiers d’un dossier, ajoutez de nouveau ce dossier depuis le terminal.",
+    "Their changes are followed. To have a folder’s new files read too, add that folder again from the terminal.",
+  ],
+  watch_current: ["À jour", "Up to date"],
+  watch_reading: ["Lecture…", "Reading…"],
+  watch_stopped: ["En pause", "Paused"],
+  watch_unreachable: ["Inaccessible", "Out of reach"],
+  watch_failed: ["En échec", "Failed"],
+  watchWaiting: ["Encore {n} à lire", "{n} left to read"],
+  watchUnplugged: [
+    "Rien n’a été retiré. Vérifiez que le disque est branché, et que le dossier n’a pas été déplacé.",
+    "Nothing was dropped. Check that the disk is plugged in, and that the folder was not moved.",
+  ],
+  watchMissing: ["{n} fichier{s} hors d’atteinte, gardé{s} dans la bibliothèque.", "{n} file{s} out of reach, and kept in the library."],
+  watchFailedFiles: ["{n} fichier{s} illisible{s} : {names}", "{n} unreadable file{s}: {names}"],
+  watchFailedMails: ["{n} courriel{s} illisible{s}.", "{n} unreadable mail{s}."],
+  watchFault: ["La mise à jour a échoué. Renvoi va réessayer.", "The update failed. Renvoi will try again."],
+  watch_mailbox_no_password: ["Renvoi n’a pas le mot de passe. Ajoutez de nouveau la boîte.", "Renvoi lacks the password. Add the mailbox again."],
+  watch_mailbox_login_refused: ["Le mot de passe est refusé. Ajoutez de nouveau la boîte.", "The password is refused. Add the mailbox again."],
+  watch_mailbox_certificate: [
+    "Le certificat du serveur n’est pas reconnu. Le mot de passe n’a pas été envoyé.",
+    "The server’s certificate is not trusted. The password was not sent.",
+  ],
+  watch_mailbox_unreachable: ["Le serveur ne répond pas. Renvoi va réessayer.", "The server is not answering. Renvoi will try again."],
+  watch_mailbox_folder_not_found: ["Ce dossier n’est plus sur le serveur. Rien n’a été retiré.", "This folder is no longer on the server. Nothing was dropped."],
+  watch_mailbox_too_large: ["Ce dossier a trop de courriels. Répartissez-les.", "This folder has too many mails. Split it."],
+
   // The library
   library: ["Bibliothèque", "Library"],
   libraryLead: ["Les documents où Renvoi cherche ses réponses.", "The documents in which Renvoi looks for its answers."],

@@ -1,0 +1,1 @@
+"""Folders and mailboxes that the library keeps in step with, while Renvoi runs."""
