@@ -9,7 +9,7 @@ from renvoi._watch.states import watch_states
 def watch(engine):
     """Start to watch, and wait for the catching up."""
     engine._services.watch("local")
-    wait_until(lambda: {s.status for s in states(engine)} <= {"current", "unreachable"})
+    wait_until(lambda: {state.status for state in states(engine)} == {"current"})
 
 
 def states(engine):

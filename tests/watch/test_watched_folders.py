@@ -172,19 +172,17 @@ def test_an_emptied_subfolder_is_out_of_reach_unless_its_files_moved(engine, add
 
 def test_a_single_file_is_followed_without_its_neighbours(engine, folder):
     lease, cached = write(folder / "bail.txt"), write(folder / "cache.txt")
-    write(folder / "voisin.txt")
+    shutil.copy2(lease, folder / "voisin.txt")
     engine._workspace.index([cached], None, "cached")
     engine.add(lease)
     watch(engine)
     write(folder / "nouveau.txt")
     write(cached, "Modifié.")
+    lease.unlink()
+    wait_until(lambda: not names(engine))
     catch_up(engine, lease)
     assert names(engine) == {"bail.txt"}
-    renamed = lease.rename(folder / "bail-2025.txt")
-    wait_until(lambda: names(engine) == {"bail-2025.txt"})
-    renamed.unlink()
-    wait_until(lambda: not names(engine))
-    write(renamed)
+    lease.rename(folder / "bail-2025.txt")
     wait_until(lambda: names(engine) == {"bail-2025.txt"})
 
 
@@ -194,8 +192,8 @@ def test_a_folder_with_no_record_has_its_files_followed_until_it_is_added_again(
     Indexer(engine._services.store, "local", "fr", None).add_paths([folder])
     files[0].unlink()
     write(folder / "d.txt")
-    engine._services.watch("local")
-    wait_until(lambda: names(engine) == {"b.txt", "c.txt"})
+    watch(engine)
+    assert names(engine) == {"b.txt", "c.txt"}
     catch_up(engine, files[2])
     assert names(engine) == {"b.txt", "c.txt"}
     engine.add(folder)

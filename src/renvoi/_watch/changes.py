@@ -16,7 +16,7 @@ from renvoi._read import LOCK_FILE_PREFIX, is_document
 
 MIN_POLL_S = 2.0
 # Even with notifications, since the system drops them when too many come at once.
-_MIN_RECHECK_S = 300.0
+_MIN_RECHECK_S = 900.0
 # The wait after a scan, over the processor time that it took: polling takes 0.5% of a core.
 _WAIT_PER_SCAN = 200
 _STEP_MS = 200

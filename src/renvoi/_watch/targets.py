@@ -167,6 +167,8 @@ class SingleFiles:
                 status, file = entry.stat(), Path(entry.path)
                 if (
                     (str(status.st_size), str(status.st_mtime_ns)) == (size, modified)
+                    # A renaming sets this time, except on Windows. An old copy is a neighbour.
+                    and (os.name == "nt" or status.st_ctime > (stamp.entry.read_at or 0))
                     and is_document_name(entry.name)
                     and digest_of(content_of(file)) == stamp.entry.digest
                 ):

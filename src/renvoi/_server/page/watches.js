@@ -8,10 +8,14 @@ import { refreshLibrary, state } from "./state.js";
 import { WORDS } from "./words.js";
 
 const REFRESH_MS = 2000;
+const MAX_ROWS_UNFOLDED = 4;
 const TONES = { current: "supported", reading: "unchecked", stopped: "unchecked", unreachable: "partial", failed: "unsupported" };
 
 export function watchList(signal) {
-  const list = el("section.watches", { "aria-label": t("watches"), hidden: true });
+  // They outlive each refresh, so the fold stays open and keeps the focus.
+  const [first, others, summary] = [el("ul"), el("ul"), el("summary")];
+  const fold = el("details", summary, others);
+  const list = el("section.watches", { "aria-label": t("watches"), hidden: true }, el("h2", t("watches")), first, fold);
   let shown = null;
   let lastChanges = null;
   const refresh = async () => {
@@ -19,7 +23,11 @@ export function watchList(signal) {
     if (signal.aborted || JSON.stringify(watches) === shown) return;
     shown = JSON.stringify(watches);
     list.hidden = !watches.length;
-    fill(list, el("h2", t("watches")), el("ul", watches.map(watchRow)));
+    const folded = watches.length > MAX_ROWS_UNFOLDED ? watches.filter((watch) => watch.kind !== "files" && !reasons(watch).length) : [];
+    fold.hidden = !folded.length;
+    fill(first, watches.filter((watch) => !folded.includes(watch)).map(watchRow));
+    fill(summary, t("watchesFolded", { n: folded.length }));
+    fill(others, folded.map(watchRow));
     const changes = watches.map(({ changed }) => changed).join();
     const hasChanged = lastChanges !== null && changes !== lastChanges;
     lastChanges = changes;

@@ -200,6 +200,7 @@ export const WORDS = {
 
   // Watched folders and mailboxes
   watches: ["Tenus à jour", "Kept up to date"],
+  watchesFolded: ["{n} sans rien à signaler", "{n} with nothing to report"],
   watchFolder: ["Dossier", "Folder"],
   watchPolled: ["Dossier, vérifié à intervalles", "Folder, checked at intervals"],
   watchMailbox: ["Boîte aux lettres", "Mailbox"],
