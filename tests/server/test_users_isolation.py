@@ -63,6 +63,7 @@ ROUTES = {
     "stop_turn": ("by id", lambda them: {"path": {"id": them.turn}}),
     "forget_turn": ("by id", lambda them: {"path": {"id": them.turn}}),
     "library_summary": ("blind", lambda them: {}),
+    "list_watches": ("blind", lambda them: {}),
     "browse_library": ("found", lambda them: {"params": {"q": "note"}}),
     "list_revisions": ("blind", lambda them: {"params": {"id": them.pdf}}),
     "declare_revision": (
