@@ -35,6 +35,10 @@ _HELP = {
         "ses sources dans l'ordre, fichiers ou liste JSON ; à défaut, la bibliothèque",
         "its sources in order, as files or a JSON list; by default, the library",
     ),
+    "verify --question": Bilingual(
+        "la question posée, pour vérifier « oui » et « non »",
+        'the question that was asked, to check "yes" and "no"',
+    ),
     "verify --strict": Bilingual(
         "sortir avec le code 3 si une phrase échoue", "exit 3 if a sentence fails"
     ),
@@ -173,6 +177,7 @@ def parser(lang: Lang) -> ArgumentParser:
     verify = command("verify", "--in", "--strict", "--lang", "--json")
     verify.add_argument("answer", nargs="?", default="-", metavar="ANSWER", help=text["ANSWER"])
     verify.add_argument("sources", nargs="*", metavar="SOURCE", help=text["SOURCE"])
+    verify.add_argument("--question", metavar="TEXT", help=text["verify --question"])
     command("serve", "--host", "--port", *model)
     groups["tokens"] = command("tokens", "--json").add_subparsers(dest="action", metavar="ACTION")
     command("tokens create", "--json").add_argument("user", metavar="USER")

@@ -37,7 +37,7 @@ _SHARED = Bilingual("  (partagé)", "  (shared)")
 _DELETED = Bilingual("Conversation supprimée.", "Thread deleted.")
 _DATE_WIDTH = len("2025-12-31")
 _CHECK_FAILED = 3
-_UNCHECKED_NOTICES = ("checker_unavailable", "source_unreachable")
+_UNCHECKED_NOTICES = ("checker_unavailable", "source_unreachable", "source_unread")
 _MARKS = {"ok": ("✓", "green"), "missing": ("!", "yellow"), "broken": ("✗", "red")}
 
 
@@ -176,7 +176,9 @@ class _Commands:
         arguments = self.arguments
         text = validate_text(verify.read_answer(arguments.answer, self.lang))
         sources = verify.read_sources(arguments.sources, self.lang) if arguments.sources else None
-        answer = self.workspace.verify(text, sources, within=self._within(), lang=arguments.lang)
+        answer = self.workspace.verify(
+            text, sources, within=self._within(), lang=arguments.lang, question=arguments.question
+        )
         if self.screen.as_json:
             self.screen.record(answer, "")
         else:

@@ -154,10 +154,12 @@ class Engine:
         *,
         within: Within = None,
         lang: str | None = None,
+        question: str | None = None,
     ) -> Answer:
         """Check each sentence of a text against its sources, and repair its markers.
 
-        Sources are dicts with `title`, `url` and `text`, or an answer's; `[1]` is the first. With
-        none, the text is checked against the library, or its part `within`. Nothing is stored.
+        Sources are dicts with `title`, `url` and `text`, an answer's, or links to fetch; `[1]` is
+        the first. With none, the text is checked against the library, or its part `within`. Given
+        the `question` that it answers, « Oui » and « Non » are checked too. Nothing is stored.
         """
-        return self._workspace.verify(text, sources, within=within, lang=lang)
+        return self._workspace.verify(text, sources, within=within, question=question, lang=lang)

@@ -10,6 +10,7 @@ A step that takes time is a generator: it yields events, and returns a value.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from renvoi._check.cited import mark_cited
 from renvoi._core.concurrency import Cancellation, Steps
@@ -131,6 +132,9 @@ def _draft_of(
 def _write_tools(scope: SearchScope, services: Services, options: TurnOptions) -> WriteTools | None:
     if services.llm is None:
         return None
+    # Imported here, as a quoted answer must not load the checker.
+    from .claim_search import known_papers
+
     return WriteTools(
         model=services.llm,
         checker=services.checker,
@@ -138,6 +142,7 @@ def _write_tools(scope: SearchScope, services: Services, options: TurnOptions) -
         notices_shown=NoticesShown(services.store, scope.library.owner),
         cancellation=options.cancellation,
         strict=options.strict,
+        papers_of=partial(known_papers, scope.library),
     )
 
 

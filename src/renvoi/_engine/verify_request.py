@@ -21,6 +21,7 @@ from .verify import (
     validate_question,
     validate_text,
 )
+from .verify_totals import with_totals_checked
 
 if TYPE_CHECKING:
     from .workspace import Within, Workspace
@@ -57,6 +58,7 @@ def verify(
         if not library.first(1):
             raise UsageError("no_sources")
         answer = verification.against_library(text, claim_search(workspace, library))
+        answer = with_totals_checked(answer, library)
     notices = library.notices(answer.sources, chosen) + links_not_followed(links, chosen)
     return replace(answer, notices=answer.notices + notices)
 

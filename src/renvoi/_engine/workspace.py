@@ -13,10 +13,9 @@ from renvoi._core.card import Card
 from renvoi._core.concurrency import Cancellation, Steps, Stream, result_of
 from renvoi._core.errors import NotFoundError, StoreError, UsageError, errors_in
 from renvoi._core.events import AnswerEvent, Event
-from renvoi._core.settings import Settings, parse_language
+from renvoi._core.settings import Settings
 from renvoi._core.types import AddReport, Answer, Document, FollowUp, Scope, Source, Thread
 from renvoi._follow.conversation import (
-    MAX_QUESTION_CHARS,
     REMEMBERED_TURNS,
     Conversation,
     History,
@@ -38,7 +37,6 @@ from renvoi._store import State
 from renvoi._store.responses import ResponseStore
 from renvoi._store.revisions import Revisions
 from renvoi._store.turn_notes import TurnNotes
-from renvoi._text.language import detect
 from renvoi._text.spelling import clean
 from renvoi._watch.registry import Registry
 from renvoi._watch.removal import remove_documents, remove_named
@@ -303,29 +301,13 @@ class Workspace:
         *,
         within: Within = None,
         lang: str | None = None,
+        question: str | None = None,
     ) -> Answer:
         """Check each sentence of a text against its sources, or else against the library."""
         # Imported here, as a quoted answer must not load the checker.
-        from .verify import Verification, given_sources, validate_text
-        from .verify_totals import with_totals_checked
+        from .verify_request import verify
 
-        with errors_in(self.settings.lang):
-            chosen = parse_language(lang) if lang else detect(str(text)) or self.settings.lang
-        with errors_in(chosen):
-            text = validate_text(text)
-            verification = Verification(chosen, self.services.checker, self.services.reranker)
-            if sources is not None:
-                if within is not None:
-                    raise UsageError("sources_and_within")
-                return verification.against(text, given_sources(sources))
-            library = self.library(within)
-            if not library.first(1):
-                raise UsageError("no_sources")
-            answer = verification.against_library(
-                text, lambda claim: self.search(claim[:MAX_QUESTION_CHARS], within=library, limit=2)
-            )
-            answer = with_totals_checked(answer, library)
-        return replace(answer, notices=answer.notices + library.notices(answer.sources, chosen))
+        return verify(self, text, sources, within, lang, question)
 
     def _conversation(
         self,

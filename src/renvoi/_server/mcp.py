@@ -111,11 +111,12 @@ def create_server(workspace: Workspace) -> MCPServer:
         ] = None,
         within: _Within = None,
         lang: Lang | None = None,
+        question: Annotated[str | None, Field(description="What the text answers")] = None,
     ) -> Answer:
         """Check each sentence of a text against its sources: a verdict, a reason and a passage."""
         given = None if sources is None else map(asdict, sources)
         with _as_tool_errors():
-            return workspace.verify(text, given, within=within, lang=lang)
+            return workspace.verify(text, given, within=within, lang=lang, question=question)
 
     return server
 

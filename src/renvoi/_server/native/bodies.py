@@ -65,7 +65,7 @@ class GivenSource(Strict, extra="ignore"):
 
     title: str | None = None
     url: str | None = None
-    text: str
+    text: str | None = Field(None, description="Without it, the page at `url` is read.")
 
 
 class Claims(Limited):
@@ -74,3 +74,4 @@ class Claims(Limited):
     text: str = Field(description="An answer, with or without markers. `[1]` is the first source.")
     sources: Several[GivenSource] | None = Field(None, description="By default, the library.")
     lang: Lang | None = None
+    question: str | None = Field(None, description="What the text answers, to check a yes or a no.")
