@@ -22,6 +22,27 @@ _HELP = {
         "indexer des fichiers, des dossiers ou des URL", "index files, folders or URLs"
     ),
     "remove": Bilingual("retirer des documents de l'index", "drop documents from the index"),
+    "watched": Bilingual(
+        "lister les dossiers et les boîtes suivis", "list the watched folders and mailboxes"
+    ),
+    "mailbox": Bilingual("lire des boîtes aux lettres IMAP", "read IMAP mailboxes"),
+    "mailbox add": Bilingual("ajouter un dossier IMAP", "add an IMAP folder"),
+    "mailbox add --port": Bilingual(
+        "le port (993 ; 143 sans tls)", "the port (993; 143 if not tls)"
+    ),
+    "mailbox sync": Bilingual("relever les boîtes maintenant", "check the mailboxes now"),
+    "--folder": Bilingual("le dossier de la boîte (INBOX)", "the mailbox's folder (INBOX)"),
+    "--security": Bilingual(
+        "le chiffrement (tls) ; none ne vaut que sur cette machine",
+        "the encryption (tls); none is only for this machine",
+    ),
+    "--ca": Bilingual(
+        "le certificat de l'autorité du serveur", "the server's certificate authority"
+    ),
+    "--password-variable": Bilingual(
+        "la variable du mot de passe, à la place du trousseau",
+        "the variable that holds the password, in place of the keyring",
+    ),
     "list": Bilingual("lister les documents", "list the documents"),
     "search": Bilingual("montrer les meilleurs passages", "show the best passages"),
     "threads": Bilingual("gérer les conversations", "manage the threads"),
@@ -135,6 +156,10 @@ def parser(lang: Lang) -> ArgumentParser:
         "--model-url": {"metavar": "URL"},
         "--host": {"default": "127.0.0.1", "metavar": "HOST"},
         "--port": {"type": int, "default": 8741, "metavar": "N"},
+        "--folder": {"default": "INBOX", "metavar": "NAME"},
+        "--security": {"choices": ("tls", "starttls", "none"), "default": "tls"},
+        "--ca": {"metavar": "FILE"},
+        "--password-variable": {"metavar": "NAME"},
         "--shared": {"action": "store_true"},
         "--strict": {"action": "store_true"},
         "--json": {"action": "store_true", "default": SUPPRESS},
@@ -168,6 +193,14 @@ def parser(lang: Lang) -> ArgumentParser:
     for name, target in ("add", "PATH_OR_URL"), ("remove", "ID_OR_PATH"):
         command(name, "--shared", "--json").add_argument("targets", nargs="+", metavar=target)
     command("list", "--shared", "--json")
+    command("watched", "--json")
+    groups["mailbox"] = command("mailbox", "--json").add_subparsers(dest="action", metavar="ACTION")
+    connection = "--folder", "--port", "--security", "--ca", "--password-variable"
+    mailbox = command("mailbox add", *connection, "--json")
+    mailbox.add_argument("user", metavar="USER")
+    mailbox.add_argument("host", metavar="HOST")
+    mailbox.set_defaults(port=None)
+    command("mailbox sync", "--json")
     command("search", *where, "--limit", "--json").add_argument("words", nargs="+", metavar="QUERY")
     groups["threads"] = command("threads", "--json").add_subparsers(dest="action", metavar="ACTION")
     command("threads list", "--json")

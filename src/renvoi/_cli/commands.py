@@ -145,6 +145,20 @@ class _Commands:
         if not documents:
             self.screen.aside(_NO_DOCUMENT(self.lang))
 
+    def mailbox(self) -> int:
+        """Add a mailbox, or else check them all."""
+        # Imported late, for the cold start.
+        from .watches import manage_mailboxes
+
+        return manage_mailboxes(self.arguments, self.workspace, self.screen, self.lang)
+
+    def watched(self) -> None:
+        """List the watched folders and mailboxes."""
+        # Imported late, for the cold start.
+        from .watches import list_watches
+
+        list_watches(self.workspace, self.screen, self.lang)
+
     def search(self) -> None:
         """Show the passages that best match a query."""
         arguments = self.arguments

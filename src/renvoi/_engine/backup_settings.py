@@ -21,7 +21,7 @@ _RECORD = COPY_KIND, "settings"
 # The first would point a copy at its original, and an old token may have been replaced since.
 _NOT_BACKED_UP = re.compile(r"store_.*|token")
 # A setting that is not named here may send text elsewhere, or be a path on another machine.
-_HARMLESS = ("lang", "vectors", "whisper_size", "rate_limit")
+_HARMLESS = ("lang", "vectors", "watch", "whisper_size", "rate_limit")
 _PROVIDER = re.compile(r"providers|contact|(wikipedia|searxng|kiwix|brave|tavily)_(url|key)")
 _WEB_LINE = re.compile(r"""^[ \t]*["']?web["']?[ \t]*=.*$""", re.MULTILINE)
 

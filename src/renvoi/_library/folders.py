@@ -20,6 +20,11 @@ _PICTURES_WITHOUT_TEXT = "pictures_without_text"
 _REMEMBERED_S = 365 * 24 * 3600
 
 
+def is_skipped_folder(name: str) -> bool:
+    """Whether a subfolder of this name is left out: it is hidden, or a program's own."""
+    return name.startswith(".") or name in _SKIPPED_FOLDERS
+
+
 def documents_under(root: Path, writer: ReportWriter) -> Iterator[Path]:
     """The files to read under a folder, or else the file itself. The others are reported."""
     if not root.is_dir():
@@ -30,9 +35,7 @@ def documents_under(root: Path, writer: ReportWriter) -> Iterator[Path]:
         writer.fail(str(error.filename), ReadError("unreadable_file", cause=system_cause(error)))
 
     for folder, folders, names in os.walk(root, onerror=fail):
-        folders[:] = sorted(
-            name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS
-        )
+        folders[:] = sorted(name for name in folders if not is_skipped_folder(name))
         # A link may lead anywhere, so it is named and not followed.
         for link in filter(Path.is_symlink, (Path(folder, name) for name in folders)):
             if not link.resolve().is_relative_to(root):

@@ -123,6 +123,17 @@ class Indexer:
             [_Origin(str(file), url, partial(content_of, file)) for file, url in files.items()]
         )
 
+    def add_files(self, files: list[Path]) -> None:
+        """Add some files of a folder, named as it lists them. Nothing is retired."""
+        with Backlog() as backlog:
+            for done, file in enumerate(files, 1):
+                stamp = self._documents.stamp(self._owner, file.as_uri())
+                self._start_file(file, file.as_uri(), stamp, backlog, in_folder=True)
+                backlog.then(self._progress, "read", done, len(files))
+        self._read_scans(
+            [_Origin(str(file), file.as_uri(), partial(content_of, file)) for file in files]
+        )
+
     def add_upload(self, name: str, url: str, data: bytes) -> None:
         """Add a file that is on no disk, and that the store keeps. A bad one replaces nothing."""
         known = self._if_indexed(self._documents.stamp(self._owner, url))

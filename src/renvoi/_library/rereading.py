@@ -14,7 +14,7 @@ from renvoi._core.passage import Excerpt
 from renvoi._read import ocr, reader_of, workers
 from renvoi._read.limits import allowance, picture_allowance
 from renvoi._store import SHARED, Stamp, Store
-from renvoi._store.passages import UPLOADS
+from renvoi._store.passages import MAILBOXES, UPLOADS
 
 from . import READER_VERSION
 from .cards import update_card
@@ -119,9 +119,8 @@ class Rereader:
         entry = stamp.entry
         if entry.reader >= READER_VERSION or entry.state == "retired":
             return False
-        return (
-            bool(entry.stat or entry.url.startswith(UPLOADS)) and entry.digest not in self._failed
-        )
+        has_content = entry.stat or entry.url.startswith((UPLOADS, MAILBOXES))
+        return bool(has_content) and entry.digest not in self._failed
 
     def _stored_reading(self, stamp: Stamp) -> ReadResult:
         """What earlier readers made of a document."""

@@ -17,6 +17,7 @@ from renvoi._text.terms import stem, terms
 from .interface import Entry, Phrase, Stamp
 
 UPLOADS = "upload:///"
+MAILBOXES = "imap://"
 # Stands for the vector of a passage that is only ever found by its words.
 NO_VECTOR = b"\0"
 MAX_EMBEDDED_ROW_PASSAGES = 250
