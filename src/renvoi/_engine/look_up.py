@@ -6,14 +6,20 @@ from renvoi._core.concurrency import Steps
 from renvoi._core.drafts import Draft
 from renvoi._core.types import Notice
 from renvoi._follow.step import InterpretedRequest
+from renvoi._question.question import is_open_request
 from renvoi._search.papers.search import PaperSearch
+from renvoi._search.papers.shelf import Shelf
+from renvoi._search.rank.variety import RankedPassage
 from renvoi._search.scope import SearchScope
 from renvoi._search.step import SearchTools, search
 from renvoi._write import select
-from renvoi._write.papers.step import select_from_papers
+from renvoi._write.papers.step import FromPapers, select_from_papers
 
 # With this chance of being right, a paper's answer is given without reading manuals or articles.
 _SURE = 0.7
+# In the reranker's logits, what prose needs against a paper that is close, or that may answer.
+_BEATS_CLOSE_PAPER = 1.0
+_BEATS_LIKELY_PAPER = 5.0
 
 
 def look_up(
@@ -25,11 +31,8 @@ def look_up(
     """
     from_papers = None
     papers = PaperSearch(scope.attachments or scope.library)
-    if (
-        papers.shelf.cards
-        and request.intent != "more"
-        and (scope.attachments or scope.name != "web")
-    ):
+    wants_a_fact = request.intent != "more" and not is_open_request(request.conversation.question)
+    if papers.shelf.cards and wants_a_fact and (scope.attachments or scope.name != "web"):
         from_papers = yield from select_from_papers(
             request, papers, scope, tools.reranker, tools.timer
         )
@@ -39,7 +42,7 @@ def look_up(
 
     found = yield from search(request, scope, tools, select.MAX_SOURCES)
     best = found.ranking.relevant(1)
-    if from_papers and not (best and best[0].passage.document not in papers.shelf.cards):
+    if from_papers and not (best and _outdoes_papers(best[0], from_papers, papers.shelf)):
         return replace(from_papers.selection, scope=found.scope), found.notices
     selection = yield from select.select_quotes(
         request, found, scope, tools.timer, for_model=for_model
@@ -47,3 +50,14 @@ def look_up(
     if from_papers and from_papers.confidence and not isinstance(selection.content, Draft):
         selection = replace(from_papers.selection, scope=found.scope)
     return selection, found.notices
+
+
+def _outdoes_papers(best: RankedPassage, from_papers: FromPapers, shelf: Shelf) -> bool:
+    """An article on leases has words for any question on the user's own, and seldom its answer."""
+    if best.passage.document in shelf.cards:
+        return False
+    if best.passage.kind == "web":
+        return True
+    if from_papers.confidence:
+        return best.score >= _BEATS_LIKELY_PAPER
+    return not from_papers.selection.sources or best.score >= _BEATS_CLOSE_PAPER

@@ -2,7 +2,7 @@
 
     follow   `_follow`   what is asked, and about what, given the thread
     route    `.route`    small talk, a rework of the last answer, an overview, or a search
-    search   `_search`   passages from attachments, the library or the web, reranked
+    search   `_search`   passages from attachments, the library or the web (see `.look_up`)
     select   `_write`    the sources and their best sentences, or a reason to abstain
     write    `_write`    those quotes, or a model's text with each sentence checked by `_check`
 
@@ -82,7 +82,7 @@ def answer_turn(
     if selection.sources:
         yield SourcesEvent(selection.sources)
     draft = _draft_of(selection, conversation, scope, services, options)
-    write_tools = _write_tools(scope, services, options) if selection.may_be_reworded else None
+    write_tools = _write_tools(selection, scope, services, options)
     written = yield from write(request, selection, draft, write_tools)
 
     answer = _assemble(conversation, scope, selection, written, search_notices, notices)
@@ -129,8 +129,10 @@ def _draft_of(
     return own_words(text, conversation.lang)
 
 
-def _write_tools(scope: SearchScope, services: Services, options: TurnOptions) -> WriteTools | None:
-    if services.llm is None:
+def _write_tools(
+    selection: select.Selection, scope: SearchScope, services: Services, options: TurnOptions
+) -> WriteTools | None:
+    if services.llm is None or not selection.may_be_reworded:
         return None
     # Imported here, as a quoted answer must not load the checker.
     from .claim_search import known_papers
@@ -142,6 +144,7 @@ def _write_tools(scope: SearchScope, services: Services, options: TurnOptions) -
         notices_shown=NoticesShown(services.store, scope.library.owner),
         cancellation=options.cancellation,
         strict=options.strict,
+        answers_question=selection.answers_question,
         papers_of=partial(known_papers, scope.library),
     )
 

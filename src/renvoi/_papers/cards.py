@@ -132,7 +132,9 @@ def _identity(
         if kind := kind_named(name)[0]:
             return kind, name, "" if fold(issuer) in fold(name) else issuer
     headings = [line.text for line in opening if line.kind == "heading"]
-    name = subject or own_title or next((text for text in headings if text != issuer), "")
+    name = subject or next(
+        (text for text in (own_title, *headings) if text not in ("", issuer)), ""
+    )
     if not name and opening and opening[0].kind == "field":
         name = shorten(opening[0].text, _MAX_NAME_CHARS)
     if subject or any(_GREETING.match(fold(line.text)) for line in top[: 2 * _NAME_LINES]):

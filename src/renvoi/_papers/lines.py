@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from renvoi._core.passage import BlockKind, Excerpt
+from renvoi._core.passage import SECTION_SEPARATOR, BlockKind, Excerpt
 from renvoi._text.date_order import puts_month_first, with_dates_in_letters
 
 MAX_TOP_LINES = 60
@@ -39,8 +39,14 @@ def foot_lines(excerpts: Sequence[Excerpt]) -> list[Line]:
 
 def _lines(excerpts: Sequence[Excerpt], month_first: bool) -> Iterator[Line]:
     plain = partial(with_dates_in_letters, month_first=month_first)
+    seen: set[str] = set()
     for excerpt in excerpts:
         text = excerpt.text
+        # In Markdown and HTML, a heading is not part of the text below it.
+        for heading in excerpt.section.split(SECTION_SEPARATOR):
+            if heading and heading not in seen and heading not in text:
+                yield Line("heading", plain(heading), ())
+            seen.add(heading)
         for part in excerpt.parts:
             line = plain(text[part.start : min(part.end, part.start + _MAX_LINE_CHARS)])
             fields = tuple((cell.label, plain(text[cell.start : cell.end])) for cell in part.cells)

@@ -62,6 +62,11 @@ _SURELY_PAST = re.compile(
     r"|review|correction))\b"
 )
 _OTHER = re.compile(r"\b(?:l autre|the other|le second|le deuxieme|concurrent)\b(?! chose)")
+_OPEN_REQUEST = re.compile(
+    r"^(?:raconte|explique|decris|presente|parle[sz]? moi|tell me about|describe|explain)"
+    r"|^(?:que \w+|qu est ce que \w+|de quoi \w+|quel est le contenu de|what (?:does|is in))"
+    r" (?:l |le |la |the )?(?:annexe?|article|chapitre|chapter|clause|point|section) \w"
+)
 _YES_OR_NO = re.compile(
     r"^(?:est ce qu|(?:is|are|do|does|did|can|may|will|must|has|have|am|should)\b)"
     r"|\b(?:t (?:il|elle|on)|(?:est|sont|ont|peut|peuvent|doit|puis|ai|dois|suis|avons|pouvons"
@@ -162,6 +167,11 @@ def parse_question(text: str, lang: Lang, today: date) -> Question:
         wants_list=not wanted and not is_yes_or_no and bool(_LIST.search(line)),
         is_yes_or_no=is_yes_or_no,
     )
+
+
+def is_open_request(text: str) -> bool:
+    """Whether a request wants a passage to read, and not one fact: « Que dit l'article 3 ? »"""
+    return bool(_OPEN_REQUEST.search(" ".join(words(text))))
 
 
 def without_constraints(text: str) -> str:

@@ -58,7 +58,7 @@ _GIVEN: dict[ValueKind, re.Pattern[str]] = {
     ),
     "phone": re.compile(
         r"(?<!\d)(?:\+\d\d ?|0)\d(?:[ .-]?\d){7,10}(?!\d)|\(?\d{3}\)?[ -]\d{3}-\d{4}|\b(?:au|le"
-        r"|call) \d{2,4}\b"
+        r"|call) \d{2,4}\b(?![ .-]?\d)"
     ),
     "email": re.compile(r"[\w.-]+@[\w.-]+"),
     "number": re.compile(rf"{_COUNT}|\b(?:une? seule?|aucune?)\b"),

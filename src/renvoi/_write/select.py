@@ -1,6 +1,6 @@
 """The select step: the sources of an answer and its quotes, or the reason to abstain."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from renvoi._core.concurrency import Steps
@@ -9,6 +9,7 @@ from renvoi._core.passage import Passage
 from renvoi._core.timer import StepTimer
 from renvoi._core.types import Answer, Document, FollowUp, Notice, Scope, Source
 from renvoi._follow.step import InterpretedRequest
+from renvoi._question.parts import asks_something
 from renvoi._search.scope import SearchScope
 from renvoi._search.sources import number_sources
 from renvoi._search.step import Found
@@ -35,7 +36,7 @@ class Selection:
 
     `content` is the answer as it is given with no language model, or else why there is none.
     `scope` is where its sources were looked for. An abstention's sources are the closest passages,
-    and `missing` may say what they lack.
+    and `missing` may say what they lack. `answers_question` tests a sentence that a model wrote.
     """
 
     content: Draft | AbstentionReason
@@ -45,6 +46,7 @@ class Selection:
     notices: list[Notice] = field(default_factory=list)
     missing: str = ""
     is_declined: bool = field(default=False, kw_only=True)
+    answers_question: Callable[[str, Source], bool] | None = field(default=None, kw_only=True)
 
     @property
     def may_be_reworded(self) -> bool:
@@ -129,7 +131,10 @@ def select_quotes(
     if not said and not is_answered(ranking, scored, lang):
         return abstain("not_stated", [entry.passage for entry in relevant[:MAX_CLOSEST]])
     question_type = ranking.interpretation.question_type
-    snippets = pick_snippets(scored, question_type, said=said, shortest=request.intent == "shorter")
+    is_topic = "?" not in ranking.query and not asks_something(ranking.query) and not said
+    snippets = pick_snippets(
+        scored, question_type, said=said, shortest=request.intent == "shorter", is_topic=is_topic
+    )
     if not snippets:
         return abstain("nothing_more")
 

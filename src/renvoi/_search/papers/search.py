@@ -21,6 +21,9 @@ from .shelf import Shelf
 if TYPE_CHECKING:
     from renvoi._models.embedder import Embedder
 
+# Notes, leaflets and short reports are papers among papers, and prose among themselves.
+_VAGUE_KINDS = ("manual", "note", "other")
+_MAX_VAGUE_SHARE = 0.7
 _BY_WORDS = 12
 _BY_SYNONYMS = 8
 _BY_MEANING = 14
@@ -90,9 +93,9 @@ class PaperSearch:
         stamps.sort(key=lambda stamp: stamp.entry.key)
         cards = {stamp.id: stamp.entry.card for stamp in stamps}
         papers = {id: card for id, card in cards.items() if card and card.kind}
-        if 2 * sum(card.kind == "note" for card in papers.values()) > len(papers):
-            # Short texts are papers among papers, and prose among themselves.
-            papers = {id: card for id, card in papers.items() if card.kind != "note"}
+        vague = sum(card.kind in _VAGUE_KINDS for card in papers.values())
+        if vague > _MAX_VAGUE_SHARE * len(papers):
+            papers = {id: card for id, card in papers.items() if card.kind not in _VAGUE_KINDS}
         languages = {stamp.id: stamp.entry.lang or "fr" for stamp in stamps}
         self._lengths = {stamp.id: stamp.passages for stamp in stamps}
         declared = Revisions(library.store, library.owner).all() if papers else {}

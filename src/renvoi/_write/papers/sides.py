@@ -18,9 +18,9 @@ _MAX_RIVAL_PAPERS = 3
 _MAX_READ = 10
 # In log-odds. The other side is worded otherwise, but two papers that disagree answer as well.
 _MAX_SIDE_GAP = 12.0
-_MAX_DISAGREEMENT_GAP = 1.5
+_MAX_DISAGREEMENT_GAP = 2.5
 _LIKENESS_WEIGHT = 2.0
-_MIN_LIKENESS = 1.5
+_MIN_LIKENESS = 1.3
 
 
 def other_sides(choice: Choice) -> list[Ranked]:

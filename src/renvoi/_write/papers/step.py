@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 
 from renvoi._core.concurrency import Steps
 from renvoi._core.passage import Passage
@@ -23,6 +24,7 @@ from .choice import Choice
 from .compose import compose
 from .parts import Part, answer_parts
 from .ranking import PaperTools
+from .relevance import answers_from_papers
 from .thread import Asked, asked_in_thread
 from .weights import fitted_weights
 from .wording import what_is_missing
@@ -54,7 +56,8 @@ def select_from_papers(
     asked = asked_in_thread(request, search, today)
     yield timer.start("rank")
     scorer, failures = reranker.get(lang)
-    parts = answer_parts(asked, PaperTools(search, scorer or WordScorer(), fitted_weights()), today)
+    tools = PaperTools(search, scorer or WordScorer(), fitted_weights())
+    parts = answer_parts(asked, tools, today)
     yield timer.start("write")
     choices = [part.choice for part in parts if part.choice]
     answered = [choice for choice in choices if not choice.lack]
@@ -68,7 +71,8 @@ def select_from_papers(
         draft, quoted = compose(parts, lang, shortest=request.intent == "shorter")
         passages = list(dict.fromkeys(quoted + _closest(answered)))[: max(len(quoted), MAX_SOURCES)]
         sources = number_sources(passages, scope, in_attachments=in_attachments)
-        selection = Selection(draft, "documents", followup, sources)
+        test = partial(answers_from_papers, answered, passages, tools)
+        selection = Selection(draft, "documents", followup, sources, answers_question=test)
     else:
         sources = number_sources(
             _closest(choices)[:MAX_CLOSEST], scope, in_attachments=in_attachments

@@ -15,6 +15,7 @@ from .snippets import Snippet, context_of, dangles, is_label, is_lead_in
 _MAX_PICKS = 5
 _MAX_ROWS = 10
 _MIN_STEPS = 3
+_MAX_DOCUMENTS = 3
 # In the logarithm of the odds.
 _MAX_LOG_ODDS_GAP = 3.5
 # In characters: an answer reads on past its best sentence until it is this long.
@@ -28,8 +29,12 @@ def pick_snippets(
     *,
     said: Collection[str] = (),
     shortest: bool = False,
+    is_topic: bool = False,
 ) -> list[Snippet]:
-    """The snippets to quote, among those that are in no answer already `said`."""
+    """The snippets to quote, among those that are in no answer already `said`.
+
+    A request that `is_topic` asks no question, and gets what each of the best documents says.
+    """
     scored = [candidate for candidate in scored if not _was_said(candidate.snippet, said)]
     if not scored:
         return []
@@ -38,7 +43,10 @@ def pick_snippets(
     if shortest:
         return chosen
     wanted: AnswerKind = "account" if said else question_type.wanted
-    if wanted == "method" and (steps := _procedure(best)):
+    if is_topic and wanted != "definition":
+        for other in _best_of_other_documents(best, others):
+            chosen = _with_context(chosen, other.snippet, other.neighbours, said)
+    elif wanted == "method" and (steps := _procedure(best)):
         return steps
     for other in _runners_up(best, others, wanted, question_type.about):
         if other.log_odds >= best.log_odds - _MAX_LOG_ODDS_GAP and not _repeats(
@@ -46,6 +54,18 @@ def pick_snippets(
         ):
             chosen = _with_context(chosen, other.snippet, other.neighbours, said)
     return _read_on(_fill_gaps(chosen, best.neighbours, said), best, wanted, said)
+
+
+def _best_of_other_documents(
+    best: ScoredSnippet, others: list[ScoredSnippet]
+) -> list[ScoredSnippet]:
+    firsts = {best.snippet.passage.document: best}
+    for other in others:
+        if other.log_odds >= best.log_odds - _MAX_LOG_ODDS_GAP and not _repeats(
+            other.snippet, [best.snippet]
+        ):
+            firsts.setdefault(other.snippet.passage.document, other)
+    return list(firsts.values())[1:_MAX_DOCUMENTS]
 
 
 def _procedure(best: ScoredSnippet) -> list[Snippet]:
