@@ -1,7 +1,7 @@
 """Answers from everyday papers, with the real models."""
 
 import pytest
-from home_papers import write_papers
+from home_papers import PAYSLIPS, write_papers
 
 from renvoi import Engine
 from renvoi._core.concurrency import result_of
@@ -192,3 +192,13 @@ def test_a_manual_still_answers_among_papers(tmp_path):
         engine.add(folder)
         assert "48 mètres" in engine.ask("Combien mesure le phare de Kerbrume ?").text
         assert engine.ask("Quel est le loyer ?").text.startswith("À compter du 1er avril 2024")
+
+
+def test_removing_a_paper_erases_its_label_and_the_months_that_an_abstention_named(tmp_path):
+    with Engine(tmp_path / "home", web=False) as engine:
+        engine.add(write_papers(tmp_path / "files"))
+        thread = engine.ask("Quel est le net payé sur le dernier bulletin ?").thread
+        assert "mai 2025" in engine.ask("Et en janvier 2024 ?", thread=thread).text
+        for name in PAYSLIPS:
+            engine.remove(tmp_path / "files" / name)
+        assert "mai 2025" not in str(engine.thread(thread))

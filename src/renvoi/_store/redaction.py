@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from renvoi._core.types import Answer, FollowUp, Notice, Sentence, Source
-from renvoi._text.language import Bilingual
+from renvoi._text.language import ANY_FUNCTION_WORD, Bilingual
 from renvoi._text.spelling import WORD, fold, words
 
 _REMOVED = Bilingual("Document supprimé", "Removed document")
@@ -42,9 +42,19 @@ def redact_turns(turns: Sequence[Answer], heirs: Mapping[str, str | None]) -> li
             notices = [notice for notice in turn.notices if notice.code != "private_subject"]
             turn = replace(turn, withheld_query=None, notices=notices)
         sources = [_redact_source(source, turn, heirs) for source in turn.sources]
-        kept.append(replace(_redact_sentences(turn, gone) if gone else turn, sources=sources))
+        if gone and (not turn.abstained or _tells_of(turn, gone)):
+            turn = _redact_sentences(turn, gone)
+        kept.append(replace(turn, sources=sources))
         known.update(words(kept[-1].text))
     return kept
+
+
+def _tells_of(abstention: Answer, gone: set[int]) -> bool:
+    """Whether an abstention has words of its closest passages, such as their months."""
+    sources = [source for source in abstention.sources if source.number in gone]
+    theirs = words(" ".join(f"{source.label} {source.title} {source.text}" for source in sources))
+    own = set(words(abstention.text)) - set(words(abstention.question)) - ANY_FUNCTION_WORD
+    return not own.isdisjoint(theirs)
 
 
 def _redact_source(source: Source, turn: Answer, heirs: Mapping[str, str | None]) -> Source:
