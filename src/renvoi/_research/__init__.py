@@ -1,0 +1,1 @@
+"""Research reports: split a question, search in rounds, and lay out what was found."""
