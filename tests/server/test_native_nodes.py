@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from renvoi._core.types import Sentence
+from renvoi._render.nodes import nodes_of
 from renvoi._server.highlights import align
-from renvoi._server.native.nodes import nodes_of
 from renvoi._text.markdown import inline
 from renvoi._text.splitter import split
 

@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 
+from renvoi._core.events import ProgressEvent
 from renvoi._core.passage import SECTION_SEPARATOR
 from renvoi._core.reasons import NO_CHECKER, reason_code
 from renvoi._core.types import FAILED, Answer, FollowUp, Sentence, Source, Verdict
 from renvoi._text.dates import find_dates
 from renvoi._text.language import Bilingual, Lang
 from renvoi._text.markdown import inline
-from renvoi._text.spelling import shorten
+from renvoi._text.spelling import one_line, shorten
 
 CLOSEST = Bilingual(
     "**Passages les plus proches** (ils ne répondent pas à la question)",
@@ -18,6 +19,8 @@ CLOSEST = Bilingual(
 _ITALIC_LINE = re.compile(r"^[ \t>-]*\*([^*\s][^\n]*)\*[ \t]*$", re.MULTILINE)
 _POINTS_TO = Bilingual("« {word} » → {subject}", '"{word}" → {subject}')
 _GOES_ON = Bilingual("suite → {query}", "follow-up → {query}")
+_SEARCHING = Bilingual("Recherche {n} : {question}", "Search {n}: {question}")
+_WRITING = Bilingual("Rédaction : {question}", "Writing: {question}")
 _VERDICTS: dict[Verdict, Bilingual] = {
     "supported": Bilingual("confirmée{s}", "supported"),
     "partial": Bilingual("en partie confirmée{s}", "partly supported"),
@@ -34,6 +37,13 @@ def describe_followup(followup: FollowUp, lang: Lang) -> str:
     """Return the line that shows what a follow-up was taken to mean."""
     wording = _POINTS_TO if followup.word else _GOES_ON
     return wording(lang, word=followup.word, subject=followup.subject, query=followup.query)
+
+
+def describe_progress(progress: ProgressEvent, lang: Lang) -> str:
+    """Return the line that shows what a report is working on."""
+    wording = _SEARCHING if progress.step == "search" else _WRITING
+    question = shorten(one_line(progress.question), _MAX_LABEL_LENGTH)
+    return wording(lang, n=progress.searches, question=question)
 
 
 def label(source: Source) -> str:

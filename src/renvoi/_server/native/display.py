@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from renvoi._core.reasons import reason_code
 from renvoi._core.types import Answer, Citation, Notice, Sentence, Source
 from renvoi._render.export import as_markdown
+from renvoi._render.files import Format, formats_of
 from renvoi._render.labels import claims, is_quoted, is_remark, tally
+from renvoi._render.nodes import Node, nodes_of
 from renvoi._render.plain import plain_answer
 from renvoi._server.views import for_client
 from renvoi._text.language import Bilingual
 from renvoi._voice.spoken import Utterance, narration
 
-from .nodes import Node, nodes_of
 from .subjects import subjects_to_offer
 
 _CONTEXT = 700
@@ -49,6 +50,8 @@ class Display:
 
     `markdown` is the answer with its sources, to be copied. `subjects` are others that a follow-up
     may have meant. `spoken` is what a voice says of it. Its `nodes` and `notices` name no command.
+
+    `formats` are those that it can be exported in, as the turn of this `number` in its thread.
     """
 
     nodes: list[Node]
@@ -58,6 +61,8 @@ class Display:
     subjects: list[str]
     spoken: list[Utterance]
     notices: list[Notice]
+    formats: list[Format]
+    number: int
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,8 @@ def turn_of(answer: Answer, base: str, earlier: Sequence[Answer] = ()) -> Turn:
         subjects=[] if is_computed else subjects_to_offer(answer, earlier),
         spoken=narration(for_client(answer, base)),
         notices=plain.notices,
+        formats=formats_of(answer) if answer.thread else [],
+        number=len(earlier) + 1,
     )
     return Turn(for_client(answer), display)
 

@@ -7,11 +7,11 @@ from typing import Literal
 
 from renvoi._core import events as core
 from renvoi._core.types import Answer, Sentence, Source
+from renvoi._render.nodes import Node, nodes_of
 from renvoi._text.language import Lang
 from renvoi._voice.spoken import Narrator, Utterance
 
 from .display import Display, Evidence, evidence_of
-from .nodes import Node, nodes_of
 from .selection import Selection
 
 # A draft is laid out again once it has grown by this many characters, and by this share.
@@ -55,6 +55,7 @@ class AnswerEvent:
 
 Event = (
     core.StepEvent
+    | core.ProgressEvent
     | core.FollowUpEvent
     | core.SourcesEvent
     | core.TextEvent
