@@ -43,7 +43,11 @@ def text_of(completion):
 
 
 def test_the_models_are_listed(served):
-    assert [model.id for model in served.openai.models.list()] == ["renvoi", "renvoi-tasks"]
+    assert [model.id for model in served.openai.models.list()] == [
+        "renvoi",
+        "renvoi-research",
+        "renvoi-tasks",
+    ]
 
 
 def test_a_completion_cites_with_offsets_that_slice_its_text(whole):

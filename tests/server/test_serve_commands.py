@@ -106,7 +106,7 @@ def test_the_mcp_client_asks_searches_and_verifies(library):
             return result.content[0].text if result.is_error else result.structured_content
 
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["ask", "search", "verify"]
+        assert [tool.name for tool in tools] == ["ask", "research", "search", "verify"]
         assert all("sources" in tool.output_schema["properties"] for tool in tools)
 
         first = await call("ask", question=PRESIDENT)
@@ -115,6 +115,10 @@ def test_the_mcp_client_asks_searches_and_verifies(library):
         assert "Jean Exemple" in first["sentences"][0]["citations"][0]["quote"]
         assert (second["followup"]["subject"], "gourde" in third["text"]) == ("Haïti", True)
         assert steps[:4] == ["follow", "search", "rank", "write"]
+
+        report = await call("research", question="Haïti : monnaie et indépendance")
+        assert ("gourde" in report["text"], "1804" in report["text"]) == (True, True)
+        assert "search: Haïti : indépendance" in steps
 
         [found] = (await call("search", query="monnaie du Pérou", limit=1))["sources"]
         assert "le sol" in found["text"]

@@ -17,6 +17,9 @@ _HELP = {
         'Example: renvoi ask "What is Debian?" "Who founded it?" --in manuals/',
     ),
     "ask": Bilingual("poser une question, puis ses relances", "ask a question, then follow-ups"),
+    "research": Bilingual(
+        "chercher longuement, et rendre un rapport", "search at length, and give a report"
+    ),
     "chat": Bilingual("converser dans le terminal", "hold a conversation in the terminal"),
     "add": Bilingual(
         "indexer des fichiers, des dossiers ou des URL", "index files, folders or URLs"
@@ -66,8 +69,14 @@ _HELP = {
     "threads resume": Bilingual("reprendre une conversation", "go on with a thread"),
     "threads delete": Bilingual("supprimer une conversation", "delete a thread"),
     "threads export": Bilingual(
-        "l'écrire en Markdown, avec ses sources", "as Markdown, with sources"
+        "l'écrire avec ses sources, en Markdown ou dans un fichier",
+        "write it with its sources, as Markdown or to a file",
     ),
+    "--output": Bilingual(
+        "enregistrer dans un nouveau fichier : .docx, .pdf, .xlsx, .ics ou .md",
+        "save to a new file: .docx, .pdf, .xlsx, .ics or .md",
+    ),
+    "--turn": Bilingual("seulement cette réponse, à partir de 1", "only this answer, from 1"),
     "--in": Bilingual(
         "ne chercher que là, sans l'ajouter à la bibliothèque (répétable)",
         "search only there, without adding it to the library (repeatable)",
@@ -125,6 +134,8 @@ def parser(lang: Lang) -> ArgumentParser:
         "--subject": {"metavar": "SUBJECT"},
         "--audio": {"action": "append", "metavar": "FILE"},
         "--speak": {"metavar": "FILE"},
+        "--output": {"metavar": "FILE"},
+        "--turn": {"type": int, "metavar": "N"},
         "--lang": {"choices": ("fr", "en")},
         "--limit": {"type": int, "default": 5, "metavar": "N"},
         "--model": {"metavar": "NAME"},
@@ -141,7 +152,7 @@ def parser(lang: Lang) -> ArgumentParser:
     )
     named = f"renvoi {version('renvoi')}"
     root.add_argument("--version", action="version", version=named, help=text["--version"])
-    absent = "paths", "scope", "domains", "recency", "lang", "model", "model_url"
+    absent = "paths", "scope", "domains", "recency", "lang", "model", "model_url", "output"
     root.set_defaults(json=False, shared=False, **dict.fromkeys(absent))
     groups = {"": root.add_subparsers(dest="command", required=True, metavar="COMMAND")}
 
@@ -158,8 +169,9 @@ def parser(lang: Lang) -> ArgumentParser:
     model = "--model", "--model-url"
     where = "--in", "--scope", "--domain", "--recency"
     asking = *where, "--thread", *model, "--strict", "--lang", "--json"
-    ask = command("ask", *asking, "--subject", "--audio", "--speak")
+    ask = command("ask", *asking, "--subject", "--audio", "--speak", "--output")
     ask.add_argument("questions", nargs="*", metavar="QUESTION")
+    command("research", *asking, "--output").add_argument("questions", nargs=1, metavar="QUESTION")
     command("chat", *asking)
     for name, target in ("add", "PATH_OR_URL"), ("remove", "ID_OR_PATH"):
         command(name, "--shared", "--json").add_argument("targets", nargs="+", metavar=target)
@@ -168,7 +180,8 @@ def parser(lang: Lang) -> ArgumentParser:
     groups["threads"] = command("threads", "--json").add_subparsers(dest="action", metavar="ACTION")
     command("threads list", "--json")
     resume = "resume", *where, *model, "--strict"
-    for name, *flags in (("show", "--json"), resume, ("delete",), ("export",)):
+    export = "export", "--output", "--turn"
+    for name, *flags in (("show", "--json"), resume, ("delete",), export):
         command(f"threads {name}", *flags).add_argument("thread", metavar="ID")
     verify = command("verify", "--in", "--strict", "--lang", "--json")
     verify.add_argument("answer", nargs="?", default="-", metavar="ANSWER", help=text["ANSWER"])

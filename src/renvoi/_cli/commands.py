@@ -2,18 +2,18 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from renvoi._core.errors import StoreError, errors_in
 from renvoi._core.settings import load_settings
-from renvoi._core.types import FAILED
+from renvoi._core.types import FAILED, Answer
 from renvoi._engine.services import Services
 from renvoi._engine.workspace import LOCAL_USER, AskOptions, Workspace
 from renvoi._follow.conversation import validate_question
 from renvoi._library.cache import SelectedDocuments, tidy_cache
-from renvoi._render.export import as_markdown
 from renvoi._store import SHARED
 from renvoi._text.language import Bilingual, Lang, detect
 
@@ -21,6 +21,7 @@ from . import indexing, turns
 from .chat import Chat, resume_hint
 from .consent import ask_with_consent
 from .doctor import checks
+from .exports import check_output, export_thread, save_output
 from .history import without_stale_links
 from .screen import Screen, location
 
@@ -99,6 +100,7 @@ class _Commands:
                 arguments.audio or [], settings, self.screen, self.lang, arguments.lang
             )
         questions = [validate_question(question) for question in asked or [""]]
+        check_output(arguments.output)
         options = self._options()
         for number, question in enumerate(questions, 1):
             options["subject"] = self.arguments.subject if number == len(questions) else None
@@ -108,10 +110,16 @@ class _Commands:
             answers.append(answer)
         if spoken:
             spoken.save(answers)
-        if not self.screen.as_json:
-            if answer.thread:
-                self.screen.aside(resume_hint(answer, arguments.paths or [], answer.lang))
-            indexing.catch_up(self.workspace, answer, self.screen, self.lang)
+        self._conclude(answers)
+
+    def research(self) -> None:
+        """Write a report on a question."""
+        question = validate_question(self.arguments.questions[0])
+        check_output(self.arguments.output)
+        options = self._options()
+        options["research"] = True
+        answer = ask_with_consent(self.workspace, self.screen, question, options, echo=False)
+        self._conclude([answer])
 
     def chat(self) -> None:
         """Hold a conversation in the terminal."""
@@ -217,10 +225,7 @@ class _Commands:
                 self.workspace.delete_thread(self.arguments.thread)
                 self.screen.line(_DELETED(self.lang))
             case "export":
-                stored = self.workspace.thread(self.arguments.thread)
-                titles = {thread.id: thread.title for thread in self.workspace.threads()}
-                answers = [without_stale_links(self.workspace, turn) for turn in stored]
-                self.screen.line(as_markdown(answers, titles.get(self.arguments.thread, "")))
+                export_thread(self.workspace, self.arguments, self.screen)
             case _:
                 threads = self.workspace.threads()
                 for thread in threads:
@@ -230,6 +235,16 @@ class _Commands:
                     )
                 if not threads:
                     self.screen.aside(_NO_THREAD(self.lang))
+
+    def _conclude(self, answers: Sequence[Answer]) -> None:
+        """Say how to go on with the thread, and save the answers if that was asked."""
+        last = answers[-1]
+        if not self.screen.as_json:
+            if last.thread:
+                self.screen.aside(resume_hint(last, self.arguments.paths or [], last.lang))
+            indexing.catch_up(self.workspace, last, self.screen, self.lang)
+        if self.arguments.output:
+            save_output(answers, self.arguments.output, self.screen)
 
     def _options(self) -> AskOptions:
         arguments = self.arguments

@@ -1,6 +1,6 @@
-"""A workspace as three tools for an MCP client, on standard input and output."""
+"""A workspace as four tools for an MCP client, on standard input and output."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
@@ -13,6 +13,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from renvoi._core.errors import RenvoiError
+from renvoi._core.events import Event
 from renvoi._core.types import Answer, Scope, Source
 from renvoi._engine.workspace import Workspace
 from renvoi._render.labels import closest_passages
@@ -57,7 +58,7 @@ class Reply(Answer):
 
 
 def create_server(workspace: Workspace) -> MCPServer:
-    """Return the MCP server, with its tools `ask`, `search` and `verify`."""
+    """Return the MCP server, with its tools `ask`, `research`, `search` and `verify`."""
     # Below this level, the log would quote what clients send.
     server = MCPServer(
         "renvoi", instructions=_INSTRUCTIONS, version=version("renvoi"), log_level="WARNING"
@@ -82,18 +83,23 @@ def create_server(workspace: Workspace) -> MCPServer:
         answer. Name a source by its `label` and its `date`. Lines in italics are Renvoi's own.
         """
         events = workspace.astream(question, thread=thread, scope=scope, within=within, lang=lang)
-        steps = 0
-        with _as_tool_errors():
-            async with aclosing(events):
-                async for event in events:
-                    if event.kind == "step":
-                        steps += 1
-                        await context.report_progress(steps, message=event.step)
-                    elif event.kind == "answer":
-                        answer = event.answer
-        closest = closest_passages(answer)
-        reply = Reply(**vars(answer), closest_passages=closest)
-        return replace(reply, sources=[]) if closest else reply
+        return await _reply(events, context)
+
+    @server.tool(annotations=ToolAnnotations(destructive_hint=False))
+    async def research(
+        question: str,
+        context: Context,
+        scope: _Scope = None,
+        within: _Within = None,
+        lang: Lang | None = None,
+    ) -> Reply:
+        """Write a report on a subject, or on a list of points. It may take two minutes.
+
+        It is an answer like those of `ask`, in sections. Its last one says what was not found:
+        pass that on. For a single fact, use `ask`.
+        """
+        events = workspace.astream(question, scope=scope, within=within, lang=lang, research=True)
+        return await _reply(events, context)
 
     @server.tool(annotations=ToolAnnotations(read_only_hint=True))
     def search(
@@ -118,6 +124,23 @@ def create_server(workspace: Workspace) -> MCPServer:
             return workspace.verify(text, given, within=within, lang=lang)
 
     return server
+
+
+async def _reply(events: AsyncGenerator[Event, None], context: Context) -> Reply:
+    """Run a turn to its answer, and report its progress."""
+    steps = 0
+    with _as_tool_errors():
+        async with aclosing(events):
+            async for event in events:
+                if event.kind == "step" or event.kind == "progress":
+                    steps += 1
+                    subject = f": {event.question}" if event.kind == "progress" else ""
+                    await context.report_progress(steps, message=event.step + subject)
+                elif event.kind == "answer":
+                    answer = event.answer
+    closest = closest_passages(answer)
+    reply = Reply(**vars(answer), closest_passages=closest)
+    return replace(reply, sources=[]) if closest else reply
 
 
 @contextmanager

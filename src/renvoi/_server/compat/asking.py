@@ -28,8 +28,13 @@ from .reply import Reply
 from .text import as_said, scope_of
 
 _MODEL = "renvoi"
+_RESEARCH_MODEL = "renvoi-research"
 _CHORES_MODEL = "renvoi-tasks"
-_WEB_MODELS: dict[str, Scope] = {"renvoi-web": "web", "renvoi-both": "both"}
+_WEB_MODELS: dict[str, Scope] = {
+    "renvoi-web": "web",
+    "renvoi-both": "both",
+    "renvoi-research-web": "web",
+}
 # A turn reads no further, with room for the marks that are taken out first.
 MAX_PAST_MESSAGE_CHARS = 2 * MAX_QUESTION_CHARS
 # These clients choose a scope by the model's name.
@@ -112,7 +117,8 @@ class Search(NamedTuple):
 
 def model_names(workspace: Workspace) -> list[str]:
     """Return the model names that a client may choose from."""
-    return [_MODEL, *(_WEB_MODELS if workspace.settings.web else ()), _CHORES_MODEL]
+    web_models = _WEB_MODELS if workspace.settings.web else ()
+    return [_MODEL, _RESEARCH_MODEL, *web_models, _CHORES_MODEL]
 
 
 def is_from_perplexity(request: Request) -> bool:
@@ -129,7 +135,7 @@ async def reply_to(
 ) -> Reply:
     """Start the turn. A wrong request raises here, while a status can still say so."""
     workspace = workspace_of(request)
-    model = body.model if body.model in (_CHORES_MODEL, *_WEB_MODELS) else _MODEL
+    model = body.model if body.model in (_CHORES_MODEL, _RESEARCH_MODEL, *_WEB_MODELS) else _MODEL
     asked = [index for index, message in enumerate(messages) if message.role == "user"]
     last = messages[asked[-1]] if asked else Message()
     written = last.text
@@ -160,6 +166,7 @@ async def reply_to(
         domains=search.domains,
         recency=search.recency,
         attachments=attachments,
+        research=model.startswith(_RESEARCH_MODEL),
     )
     unread = current.names_files and not attachments
     unread = unread or any(part.type not in _TEXT_PARTS for part in last.content)

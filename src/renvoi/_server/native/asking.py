@@ -94,6 +94,8 @@ async def _start(
     async def displayed() -> AsyncGenerator[Event, None]:
         try:
             async for event in with_display(events, events.lang, finish):
+                if running and event.kind == "progress":
+                    running.cut_short = events.stop
                 yield event
         finally:
             events.cancel()

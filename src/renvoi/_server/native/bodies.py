@@ -50,6 +50,7 @@ class Question(Limited):
     )
     scope: Scope | None = Field(None, description="By default, the documents.")
     quotes: bool = Field(False, description="Answer with exact quotes, even if there is a model.")
+    research: bool = Field(False, description="Give a report, made of many searches.")
     subject: str | None = Field(None, description="What a follow-up is about.")
     strict: bool = Field(False, description="Leave out the sentences that fail their check.")
     lang: Lang | None = Field(None, description="By default the question's, then the thread's.")

@@ -28,11 +28,15 @@ _MAX_ENDED = 20
 
 
 class RunningTurn:
-    """One turn, with its events so far. `thread` is that of its answer, once it has one."""
+    """One turn, with its events so far. `thread` is that of its answer, once it has one.
+
+    `cut_short` is set on a report under way, and has it answer with what it has.
+    """
 
     def __init__(self, question: Question, start: Start, on_stored: Callable[[], object]) -> None:
         self.question, self.thread, self.asked_at = question, question.thread, time.time()
         self.state: State = "running"
+        self.cut_short: Callable[[], None] | None = None
         self._events: list[Event] = []
         self._error: RenvoiError | None = None
         self._has_started = self._is_storing = self._is_stopped = False
@@ -68,10 +72,12 @@ class RunningTurn:
                 raise Cancelled
             self._is_storing = True
 
-    async def stop(self) -> None:
+    async def stop(self, *, keeps_report: bool = False) -> None:
         """Stop the turn, unless it is being stored, and wait until its state says which."""
         with self._lock:
-            if self.state == "running" and not self._is_storing:
+            if keeps_report and self.cut_short:
+                self.cut_short()
+            elif self.state == "running" and not self._is_storing:
                 self._is_stopped = True
                 self._task.cancel()
         while self.state == "running":
@@ -89,6 +95,7 @@ class RunningTurn:
 
     def _end(self, task: "asyncio.Task[None]") -> None:
         error = RequestError("stopped") if task.cancelled() else task.exception()
+        self.cut_short = None
         if error is None:
             self.state = "stored"
             self._on_stored()

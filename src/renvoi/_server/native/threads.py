@@ -1,7 +1,7 @@
 """Stored conversations."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Request, Response
@@ -9,11 +9,11 @@ from fastapi.concurrency import run_in_threadpool
 
 from renvoi._core.errors import NotFoundError
 from renvoi._core.types import Thread
-from renvoi._render.export import as_markdown
+from renvoi._render import files
 from renvoi._render.plain import plain_answer
 from renvoi._server.errors import JSON_FAILURE
 from renvoi._server.views import base_of, for_client
-from renvoi._server.work import workspace_of
+from renvoi._server.work import infer, workspace_of
 from renvoi._store.turn_notes import TurnNote
 from renvoi._store.turns import missing_words, wanted_words
 from renvoi._text.spelling import WORD
@@ -26,6 +26,10 @@ from .turns import TurnStatus, status_of, unstored_turns
 router = APIRouter(prefix="/threads")
 
 _WORDS_IN_FILE_NAME = 10
+_EXPORTED: dict[int | str, dict[str, Any]] = {
+    200: {"content": {media_type: {} for media_type in files.MEDIA_TYPES.values()}},
+    "default": JSON_FAILURE,
+}
 _MATCHING = "Words that its title, questions and answers must hold, whatever the case and accents."
 
 
@@ -60,12 +64,6 @@ class Title(Strict):
     """A thread's new title."""
 
     title: str
-
-
-class _Markdown(Response):
-    """A response in Markdown."""
-
-    media_type = "text/markdown"
 
 
 @router.get("")
@@ -115,15 +113,28 @@ async def delete_thread(request: Request, id: str) -> None:
     await run_in_threadpool(workspace_of(request).delete_thread, id)
 
 
-@router.get("/{id}/export", response_class=_Markdown, responses={"default": JSON_FAILURE})
-def export_thread(request: Request, id: str) -> Response:
-    """A thread as a Markdown file, with the passages that it cites."""
-    title = _thread(request, id).title
-    name = "-".join(WORD.findall(title)[:_WORDS_IN_FILE_NAME]) or id
-    answers = for_client(workspace_of(request).thread(id), base_of(request))
-    text = as_markdown([plain_answer(answer) for answer in answers], title)
-    saved_as = f"attachment; filename*=utf-8''{quote(name)}.md"
-    return _Markdown(text + "\n", headers={"Content-Disposition": saved_as})
+@router.get("/{id}/export", response_class=Response, responses=_EXPORTED)
+async def export_thread(
+    request: Request,
+    id: str,
+    format: files.Format = "md",
+    turn: Annotated[int | None, Query(description="Only this turn, counted from 1.")] = None,
+) -> Response:
+    """A thread as a file, with its citations and verdicts; or only its tables, or its deadlines."""
+
+    def exported() -> Response:
+        title = _thread(request, id).title
+        answers = for_client(
+            files.one_turn(workspace_of(request).thread(id), turn), base_of(request)
+        )
+        words = WORD.findall(answers[0].question if turn else title)
+        name = "-".join(words[:_WORDS_IN_FILE_NAME]) or id
+        content = files.render(list(map(plain_answer, answers)), format, "" if turn else title)
+        headers = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(name)}.{format}"}
+        return Response(content, media_type=files.MEDIA_TYPES[format], headers=headers)
+
+    # Typesetting is work for the processor, so it waits in line with the turns.
+    return await (run_in_threadpool(exported) if format == "md" else infer(request, exported))
 
 
 def _stored_turns(request: Request, thread: str) -> list[StoredTurn]:

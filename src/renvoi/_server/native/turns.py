@@ -73,9 +73,12 @@ async def follow_turn(request: Request, id: _Id) -> StreamingResponse:
 
 @router.post("/{id}/stop")
 async def stop_turn(request: Request, id: _Id) -> TurnStatus:
-    """Stop a turn. Its state is then `stopped` and it will never be stored, or it is too late."""
+    """Stop a turn. Its state is then `stopped` and it will never be stored, or it is too late.
+
+    A report that has begun is `stored`, with what it had found.
+    """
     if running := unstored_turns(request).get(id):
-        await running.stop()
+        await running.stop(keeps_report=True)
         return await status_of(request, id, running)
     return await get_turn(request, id)
 
@@ -83,7 +86,10 @@ async def stop_turn(request: Request, id: _Id) -> TurnStatus:
 @router.delete("/{id}", status_code=204)
 async def forget_turn(request: Request, id: _Id) -> None:
     """Stop a turn and drop it from the list. A stored one goes only with its thread."""
-    await stop_turn(request, id)
+    if running := unstored_turns(request).get(id):
+        await running.stop()
+    else:
+        await _place_of(request, id)
     unstored_turns(request).pop(id, None)
 
 

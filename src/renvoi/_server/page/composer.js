@@ -12,6 +12,7 @@ import { forgetDictation, voiceControls } from "./voice.js";
 export function composer(signal, { placeholder, ask, thread = () => null }) {
   let stop = null;
   let said = "";
+  const research = researchSwitch();
   const field = el("textarea", { rows: 1, placeholder, "aria-label": t("question"), "data-first": true, enterkeyhint: "send" });
   // The second click of a double click would land on Stop.
   const send = el("button.send", { onclick: (event) => event.detail > 1 && event.preventDefault() });
@@ -27,7 +28,7 @@ export function composer(signal, { placeholder, ask, thread = () => null }) {
     if (!question) return field.focus();
     field.value = "";
     draw();
-    ask({ question, ...askOptions() });
+    ask({ question, ...askOptions(), research: research.take() });
   };
   field.value = draft();
   // A question that takes the place of a transcript was not spoken, and gets no spoken answer.
@@ -42,13 +43,13 @@ export function composer(signal, { placeholder, ask, thread = () => null }) {
   };
   const within = withinButton(signal);
   watch(["scope", "documentCount", "selection"], signal, () => (within.hidden = scope() === "web" || !(state.documentCount || state.selection)));
-  const options = el("div.options", scopeSwitch(signal), within, state.status.chat_model && strictSwitch());
+  const options = el("div.options", scopeSwitch(signal), within, research.element, state.status.chat_model && strictSwitch());
   // A turn that is stopped is not kept, so a spoken follow-up waits for the one that it leans on.
   const say = (text = "") => {
     const question = (said = `${said} ${text}`.trim());
     if (stop || !question || signal.aborted) return;
     said = "";
-    ask({ question, ...askOptions() });
+    ask({ question, ...askOptions(), research: research.take() });
   };
   const voice = voiceControls(signal, {
     say,
@@ -92,6 +93,19 @@ function scopeSwitch(signal) {
   group.setAttribute("aria-describedby", reason.id);
   group.onpointerup = (event) => (reason.hidden = !event.target.closest("label:has(:disabled)"));
   return [group, reason];
+}
+
+/** It holds for one question: what follows a report is usually a quick follow-up. */
+function researchSwitch() {
+  const isOn = () => element.ariaPressed === "true";
+  const toggle = () => (element.ariaPressed = String(!isOn()));
+  const element = button(".quiet", "search", t("research"), toggle, { title: t("researchHint"), "aria-pressed": "false" });
+  const take = () => {
+    const wasOn = isOn();
+    element.ariaPressed = "false";
+    return wasOn;
+  };
+  return { element, take };
 }
 
 function strictSwitch() {

@@ -3,6 +3,7 @@
 import { call } from "./api.js";
 import { composer } from "./composer.js";
 import { el, fill } from "./dom.js";
+import { threadExportLinks } from "./exports.js";
 import { icon, iconButton, note } from "./icons.js";
 import { t } from "./language.js";
 import { closePassage } from "./passage.js";
@@ -98,6 +99,7 @@ export function threadScreen(signal, id, firstTurn) {
     const exported = { href: `/api/threads/${id}/export`, download: true, title: t("export"), "aria-label": t("export") };
     const actions = id && [
       iconButton("edit", t("rename"), () => renameThread({ id, title })),
+      threadExportLinks(id),
       el("a.icon-button", exported, icon("download")),
       iconButton("trash", t("deleteThread"), () => deleteThread({ id, title })),
     ];

@@ -3,6 +3,7 @@
 import { computationView } from "./computation.js";
 import { announce, reporting, toast } from "./dialogs.js";
 import { el, fill, refill } from "./dom.js";
+import { exportLinks } from "./exports.js";
 import { followupLine } from "./followup.js";
 import { button, icon, note } from "./icons.js";
 import { t, tight } from "./language.js";
@@ -22,6 +23,7 @@ const SILENCE_MS = 3000;
 export class TurnView {
   #followup = el("div");
   #steps = el("div.steps");
+  #searches = el("ul.searches");
   #sources = el("div");
   #prose = el("div.prose");
   #closest = el("div");
@@ -40,7 +42,7 @@ export class TurnView {
     Object.assign(this, { request, signal, again, question: request.question });
     const heading = el(request.question.length > LONG_QUESTION ? "h2.question.long" : "h2.question", tight(request.question));
     this.downloads = modelList(signal);
-    const parts = [heading, this.#followup, this.#steps, this.downloads, this.#sources, this.#prose, this.#silence, this.#closest, this.#foot];
+    const parts = [heading, this.#followup, this.#steps, this.#searches, this.downloads, this.#sources, this.#prose, this.#silence, this.#closest, this.#foot];
     this.element = el("article.turn", { tabindex: -1 }, this.#unfold, el("div.turn-body", parts));
   }
 
@@ -60,6 +62,8 @@ export class TurnView {
     switch (event.kind) {
       case "step":
         return this.#step(event.step);
+      case "progress":
+        return this.#progress(event);
       case "follow-up":
         return fill(this.#followup, followupLine(event.followup));
       case "sources":
@@ -126,7 +130,19 @@ export class TurnView {
     announce(t(key));
   }
 
+  /** A report lists its searches, and then the sections that it writes. */
+  #progress({ step, question }) {
+    const line = t(`progress_${step}`, { question });
+    const earlier = this.#searches.lastElementChild;
+    earlier?.firstElementChild.replaceWith(icon("check"));
+    earlier?.classList.remove("current");
+    if (!earlier) this.#searches.append(el("li", icon("info"), t("researchStop")));
+    this.#searches.append(el("li.current", icon("spinner"), line));
+    announce(line);
+  }
+
   #end() {
+    this.#searches.remove();
     this.running = false;
     this.downloads.remove();
     this.#awaitModel(null);
@@ -142,6 +158,7 @@ export class TurnView {
       lost && hasDocuments && answer.scope === "web" && button("", "both", t("widenDocuments"), () => this.again({ scope: "both" })),
       lost && el("a.button", { href: "#/library" }, icon("add"), t("addDocuments")),
       display && !lost && copyButton(display),
+      display && !lost && exportLinks(answer, display),
       display && readButton(display, this.signal),
       button(answer ? ".quiet.retry" : ".retry", "retry", t("retry"), () => this.again(isGone ? { selection: state.selection } : {})),
     );

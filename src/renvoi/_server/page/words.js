@@ -120,6 +120,16 @@ export const WORDS = {
   strictHint: ["Ne pas montrer les phrases que leur source ne confirme pas", "Leave out the sentences that fail their check"],
 
   // A turn
+  research: ["Rapport", "Report"],
+  researchHint: ["Chercher longuement, et répondre par un rapport", "Search at length, and answer with a report"],
+  researchStop: ["Arrêter garde ce qui a été trouvé.", "Stopping keeps what was found."],
+  progress_search: ["{question}", "{question}"],
+  progress_write: ["Rédaction : {question}", "Writing: {question}"],
+  export_docx: ["Enregistrer cette réponse pour Word ou LibreOffice", "Save this answer for Word or LibreOffice"],
+  export_pdf: ["Enregistrer cette réponse en PDF", "Save this answer as a PDF"],
+  export_xlsx: ["Enregistrer ses tableaux dans un classeur", "Save its tables as a workbook"],
+  export_ics: ["Enregistrer ses échéances pour un agenda", "Save its deadlines for a calendar"],
+  exportThread: ["Exporter la conversation en {format}", "Export the thread as {format}"],
   step_follow: ["Lecture", "Reading"],
   step_search: ["Recherche", "Searching"],
   step_rank: ["Classement", "Ranking"],
