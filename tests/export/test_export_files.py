@@ -140,9 +140,8 @@ def test_libreoffice_opens_the_document_and_the_workbook(folder):
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "pdf", "text.docx", "book.xlsx"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=110)
-    text = squeezed(pdf_text(folder / "text.pdf"))
-    # LibreOffice draws these with the system's fonts, if it has any.
-    assert {each for each in KEPT if squeezed(each) not in text} <= {"山田太郎", "김민준"}
+    # The cross comes from another font, and is read back out of its place.
+    assert_whole(pdf_text(folder / "text.pdf").replace("✗", ""))
     cells = squeezed(pdf_text(folder / "book.pdf"))
     assert FORMULA in cells
     assert "0612345678" in cells

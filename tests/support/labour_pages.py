@@ -19,8 +19,8 @@ L'indemnité de télétravail est de 45 € par mois.
 La cantine est ouverte de 12 h à 14 h.""",
     "Télétravail : matériel prêté": """L'entreprise prête un ordinateur et un écran à chaque salarié
 en télétravail. Le matériel est rendu à la fin du contrat.""",
-    "Télétravail depuis l'étranger": """Le télétravail depuis l'étranger demande l'accord écrit de la
-direction. Il est limité à 20 jours par an.""",
+    "Télétravail depuis l'étranger": """Le télétravail depuis l'étranger demande l'accord écrit de
+la direction. Il est limité à 20 jours par an.""",
     "Congés payés": "Chaque salarié a droit à 27 jours de congés payés par an.",
 }
 SUBJECT = "Fais le point sur le télétravail"

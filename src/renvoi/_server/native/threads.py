@@ -27,7 +27,7 @@ router = APIRouter(prefix="/threads")
 
 _WORDS_IN_FILE_NAME = 10
 _EXPORTED: dict[int | str, dict[str, Any]] = {
-    200: {"content": {media_type: {} for media_type in files.MEDIA_TYPES.values()}},
+    200: {"content": {name: {"schema": {"type": "string"}} for name in files.MEDIA_TYPES.values()}},
     "default": JSON_FAILURE,
 }
 _MATCHING = "Words that its title, questions and answers must hold, whatever the case and accents."
