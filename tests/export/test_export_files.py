@@ -59,6 +59,11 @@ def test_a_docx_has_real_footnotes():
     assert calls == notes.xpath("*/@w:id", namespaces=notes.nsmap)[2:] == list("123456")
 
 
+def test_a_note_is_set_apart_from_a_figure():
+    with zipfile.ZipFile(BytesIO(render(answer_of(("78 m² [1]", RENT)), "docx"))) as package:
+        assert "78 m²\u00a0<" in package.read("word/document.xml").decode()
+
+
 def test_a_workbook_has_no_formula_and_only_sure_numbers():
     computed = replace(SAMPLE.sentences[0], computation=ROWS)
     answer = replace(SAMPLE, sentences=[computed, *SAMPLE.sentences[1:]])

@@ -163,7 +163,10 @@ class _Reader:
                 runs.append(Run(node.text, styles))
             elif isinstance(node, Cite):
                 if runs and not runs[-1].is_note:
-                    runs[-1] = replace(runs[-1], text=runs[-1].text.rstrip())
+                    text = runs[-1].text.rstrip()
+                    # Right after « 78 m² » or « 890 », a note's number would read as a power.
+                    gap = "\u00a0" if text[-1:].isdigit() else ""
+                    runs[-1] = replace(runs[-1], text=text + gap)
                 runs.append(self._note(node))
             elif isinstance(node, End):
                 runs += self._verdict(node)
