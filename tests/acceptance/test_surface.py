@@ -16,8 +16,9 @@ def public(names):
 
 
 def test_the_public_names():
-    assert public(m.name for m in pkgutil.iter_modules(renvoi.__path__)) == {"citations", "suite"}
-    assert public(vars(renvoi)) - {"citations", "suite"} == set(renvoi.__all__) - {"Engine"}
+    modules = {"citations", "export", "suite"}
+    assert public(m.name for m in pkgutil.iter_modules(renvoi.__path__)) == modules
+    assert public(vars(renvoi)) - modules == set(renvoi.__all__) - {"Engine"}
     assert " ".join(renvoi.__all__) == (
         "AddReport Answer Citation Computation ComputedGroup Document Engine Event Failure "
         "FollowUp LeftOut NotFoundError "

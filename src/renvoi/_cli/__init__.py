@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         settings = load_settings()
         protect_home(settings.home)
-        if arguments.command in ("ask", "search", "chat"):
+        if arguments.command in ("ask", "research", "search", "chat"):
             # Imported late: only these commands need a model at once.
             from renvoi._models.catalogue import read_ahead
 

@@ -17,6 +17,7 @@ from renvoi._render.labels import (
 from renvoi._text.language import Bilingual, Lang
 from renvoi._text.spelling import one_line, shorten
 
+from .research import with_progress
 from .screen import Screen
 
 _QUOTED = Bilingual("Citations exactes {origin} :", "Exact quotes from {origin}:")
@@ -44,7 +45,7 @@ _MAX_ROWS = 20
 def show_turn(events: Stream, screen: Screen, question: str | None) -> Answer:
     """Show the events of a turn as they come, after the `question` if any. Return its answer."""
     with closing(events):
-        announced = _announce_early_notices(events, screen)
+        announced = _announce_early_notices(with_progress(events, screen), screen)
         if screen.as_json:
             [answer] = [event.answer for event in announced if event.kind == "answer"]
             screen.record(answer, "")

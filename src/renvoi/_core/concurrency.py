@@ -62,8 +62,15 @@ class Cancellation:
 class Stream(Iterator[Event]):
     """The events of a turn. Any thread may `close` it, which cancels the turn."""
 
-    def __init__(self, events: Steps[None], lang: Lang, cancellation: Cancellation) -> None:
+    def __init__(
+        self,
+        events: Steps[None],
+        lang: Lang,
+        cancellation: Cancellation,
+        stop: Cancellation | None = None,
+    ) -> None:
         self.lang = lang
+        self._stop = stop or cancellation
         self._events = events
         self._cancellation = cancellation
 
@@ -76,6 +83,11 @@ class Stream(Iterator[Event]):
     def close(self) -> None:
         """Cancel the turn."""
         self._cancellation.set()
+        self._stop.set()
+
+    def stop(self) -> None:
+        """End a report now: its events go on to an answer with what it had. Cancel another turn."""
+        self._stop.set()
 
 
 def in_background(

@@ -21,6 +21,20 @@ class StepEvent:
 
 
 @dataclass(frozen=True)
+class ProgressEvent:
+    """A report starts to search for a sub-question, or to write its section.
+
+    So far it has begun `searches` searches, which gave `findings` answers.
+    """
+
+    step: Literal["search", "write"]
+    question: str
+    searches: int
+    findings: int
+    kind: Literal["progress"] = "progress"
+
+
+@dataclass(frozen=True)
 class FollowUpEvent:
     """The request was read as a follow-up."""
 
@@ -75,5 +89,12 @@ class AnswerEvent:
 
 
 Event = (
-    StepEvent | FollowUpEvent | SourcesEvent | TextEvent | VerdictEvent | NoticeEvent | AnswerEvent
+    StepEvent
+    | ProgressEvent
+    | FollowUpEvent
+    | SourcesEvent
+    | TextEvent
+    | VerdictEvent
+    | NoticeEvent
+    | AnswerEvent
 )

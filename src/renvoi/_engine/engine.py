@@ -97,7 +97,7 @@ class Engine:
         `documents`, `web` or `both`, and `within` limits it to some documents (ids, URLs, files or
         folders). `subject` overrides a follow-up's, and `lang` the question's language. `strict`
         holds back the sentences of a model that fail their check. `attachments` are texts that are
-        searched first, for this turn alone.
+        searched first, for this turn alone. `research` asks for a report, made of many searches.
 
         On the web, `domains` are the only hosts to read, or with a `-` those not to, and `recency`
         is a page's top age. `approved_query` is a `withheld_query` that the user agreed to send.

@@ -9,6 +9,7 @@
 A step that takes time is a generator: it yields events, and returns a value.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,9 +18,10 @@ from renvoi._core.concurrency import Cancellation, Steps
 from renvoi._core.drafts import Draft, own_words
 from renvoi._core.events import EARLY_NOTICES, FollowUpEvent, NoticeEvent, SourcesEvent
 from renvoi._core.timer import StepTimer
-from renvoi._core.types import Answer, Notice
+from renvoi._core.types import Answer, Notice, Source
 from renvoi._follow.conversation import Conversation
 from renvoi._follow.step import InterpretedRequest, follow
+from renvoi._research.step import research
 from renvoi._search.scope import SearchScope
 from renvoi._search.sources import notices_on_sources
 from renvoi._search.step import SearchTools
@@ -41,6 +43,8 @@ class TurnOptions:
     strict: bool
     scope_hints: messages.ScopeHints
     cancellation: Cancellation
+    # Only a research report has one. Setting it ends the report with what it had.
+    research_stop: Cancellation | None = None
 
 
 def answer_turn(
@@ -55,7 +59,13 @@ def answer_turn(
     search_notices: list[Notice] = []
 
     computed = select_computed(request, scope)
+    is_plain = isinstance(chosen_route, Abstain | SmallTalk | Rework | Overview)
+    research_stop = None if is_plain else options.research_stop
     match chosen_route:
+        case _ if research_stop:
+            tools = SearchTools(services.reranker, timer, research_stop, announce=True)
+            write_tools = _write_tools(scope, services, options)
+            selection = yield from research(request, scope, look_up, tools, write_tools)
         case _ if computed:
             yield timer.start("write")
             selection = computed
@@ -82,7 +92,9 @@ def answer_turn(
     if selection.sources:
         yield SourcesEvent(selection.sources)
     draft = _draft_of(selection, conversation, scope, services, options)
-    write_tools = _write_tools(selection, scope, services, options)
+    write_tools = None
+    if selection.may_be_reworded and not research_stop:
+        write_tools = _write_tools(scope, services, options, selection.answers_question)
     written = yield from write(request, selection, draft, write_tools)
 
     answer = _assemble(conversation, scope, selection, written, search_notices, notices)
@@ -130,9 +142,12 @@ def _draft_of(
 
 
 def _write_tools(
-    selection: select.Selection, scope: SearchScope, services: Services, options: TurnOptions
+    scope: SearchScope,
+    services: Services,
+    options: TurnOptions,
+    answers_question: Callable[[str, Source], bool] | None = None,
 ) -> WriteTools | None:
-    if services.llm is None or not selection.may_be_reworded:
+    if services.llm is None:
         return None
     # Imported here, as a quoted answer must not load the checker.
     from .claim_search import known_papers
@@ -144,7 +159,7 @@ def _write_tools(
         notices_shown=NoticesShown(services.store, scope.library.owner),
         cancellation=options.cancellation,
         strict=options.strict,
-        answers_question=selection.answers_question,
+        answers_question=answers_question,
         papers_of=partial(known_papers, scope.library),
     )
 

@@ -71,6 +71,7 @@ class AskOptions(TypedDict, total=False):
     recency: Recency | None
     approved_query: str | None
     attachments: Attachments | None
+    research: bool
 
 
 @dataclass(frozen=True)
@@ -225,10 +226,12 @@ class Workspace:
         recency: Recency | None = None,
         approved_query: str | None = None,
         attachments: Attachments | None = None,
+        research: bool = False,
     ) -> Stream:
         """Return the events of one turn. Wrong arguments raise here, before any event."""
         conversation = self._conversation(question, thread, history, lang, subject, approved_query)
-        options = TurnOptions(strict, self.scope_hints, Cancellation())
+        stop = Cancellation() if research else None
+        options = TurnOptions(strict, self.scope_hints, Cancellation(), stop)
         places = self._scope(conversation, scope, within, domains, recency, bool(attachments))
 
         def events() -> Steps[None]:
@@ -243,7 +246,7 @@ class Workspace:
                     answer = self._store_turn(replace(answer, thread=thread))
             yield AnswerEvent(answer)
 
-        return Stream(events(), conversation.lang, options.cancellation)
+        return Stream(events(), conversation.lang, options.cancellation, stop)
 
     def ask(self, question: str, **options: Unpack[AskOptions]) -> Answer:
         """Run a turn to its end, and return its answer."""

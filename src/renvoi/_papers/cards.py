@@ -79,7 +79,7 @@ def make_card(
     revises = _revises(kind, name, top)
     # The date in an amendment's name is that of the contract that it amends.
     issued = dating.issue_date("" if kind == "amendment" else name, top, foot_lines(excerpts))
-    if not _is_paper(kind, path, excerpts, is_dated=bool(issued)):
+    if not _is_paper(kind, path, top, excerpts):
         is_note = path.suffix.lower() in (".txt", ".md") and len(excerpts) <= _MAX_NOTE_EXCERPTS
         return Card(title, "note" if is_note else "", date=sent, revises=revises and is_note)
     covers = None if kind in ("", "amendment", "mail") else dating.covered_period(name, top)
@@ -106,12 +106,21 @@ def make_card(
 
 
 def _is_paper(
-    kind: DocumentKind, path: PurePosixPath, excerpts: Sequence[Excerpt], *, is_dated: bool
+    kind: DocumentKind, path: PurePosixPath, top: list[Line], excerpts: Sequence[Excerpt]
 ) -> bool:
-    """An article may be titled « Le bail », and a book is a PDF too."""
+    """An article may be titled « Le bail », and a book is a PDF too.
+
+    A plain text or a page is a paper only if it is dated, or has the fields of one.
+    """
     if path.suffix.lower() in _PAPER_SUFFIXES:
         return kind not in ("", "manual") or len(excerpts) <= _MAX_OTHER_EXCERPTS
-    return bool(kind) and (is_dated or kind == "letter" or _has_amounts(excerpts, "field"))
+    if kind in (*PERIODIC, "quote") and _has_amounts(excerpts, "field"):
+        return True
+    if kind == "letter" and _field(top[:_NAME_LINES], _SUBJECT_LABELS):
+        return True
+    lines = [line for line in top[:_NAME_LINES] if len(line.text) <= _MAX_NAME_CHARS]
+    is_dated = dating.issue_date("", lines, foot_lines(excerpts)) is not None
+    return bool(kind) and is_dated
 
 
 def _identity(

@@ -106,6 +106,7 @@ _ASKED: tuple[tuple[str, tuple[ValueKind, ...]], ...] = (
         r"|echeance",
         ("date", "duration", "time"),
     ),
+    (r"^(?:\w+ ){0,3}(?:montant|prix|cout)", ("amount", "percent")),
     (r"(?:son|leur|their|his|her) (?:numero|num|number)$", ("phone", "code")),
     (r"numero|num|number|reference|iban|siret|siren|immat\w*|vin|code(?! \w+ sur)", ("code",)),
     (

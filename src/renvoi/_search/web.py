@@ -99,6 +99,10 @@ class WebSearch:
         self._notify("private_subject", query=self.withheld_query)
         return []
 
+    def allow(self, text: str) -> None:
+        """Let later queries hold these words, which must come from a web page."""
+        self._public.update(words(text))
+
     def announce(self) -> Steps[None]:
         """Name the providers, the first time that this owner is about to use them."""
         if self._notices_shown.first_time(f"web {self._web.recipients}"):

@@ -26,6 +26,7 @@ class _TurnStarted:
     """What a turn's job reports before its events: the request is valid, in this language."""
 
     lang: Lang
+    stop: Callable[[], None]
 
 
 def workspace_of(request: Request) -> Workspace:
@@ -64,7 +65,7 @@ async def turn(
     def produce(job: Job) -> Event:
         stream = workspace.stream(question, **options)
         job.on_cancel(stream.close)
-        job.put(_TurnStarted(stream.lang))
+        job.put(_TurnStarted(stream.lang, stream.stop))
         for event in stream:
             if event.kind == "answer":
                 return for_client(event, base)
@@ -78,7 +79,7 @@ async def turn(
         job.cancel()
         raise
     assert isinstance(started, _TurnStarted)  # `produce` puts it first
-    return Events(request, job, started.lang)
+    return Events(request, job, started)
 
 
 async def _next_report(job: Job) -> _TurnStarted | Event:
@@ -89,8 +90,8 @@ async def _next_report(job: Job) -> _TurnStarted | Event:
 class Events(AsyncIterator[Event]):
     """The events of a turn that has started, up to its answer. `lang` is the turn's language."""
 
-    def __init__(self, request: Request, job: Job, lang: Lang) -> None:
-        self.lang = lang
+    def __init__(self, request: Request, job: Job, started: _TurnStarted) -> None:
+        self.lang, self.stop = started.lang, started.stop
         self._request = request
         self._job = job
         self._ended = False

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-import noto_cjk_sans_jp_regular
 import typst
 
 from renvoi._core.types import Answer
@@ -25,8 +24,7 @@ def write(answers: Sequence[Answer], title: str) -> bytes:
         "lang": answers[0].lang,
         "blocks": [asdict(block) for block in document_of(answers, title)],
     }
-    fonts = Path(noto_cjk_sans_jp_regular.__file__).parent
     inputs = {"document": json.dumps(document)}
-    content = typst.compile(str(_TEMPLATE), font_paths=[str(fonts)], sys_inputs=inputs)
+    content = typst.compile(str(_TEMPLATE), sys_inputs=inputs)
     assert isinstance(content, bytes)  # only pictures come as a list
     return content

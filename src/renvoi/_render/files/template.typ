@@ -4,7 +4,7 @@
 
 #set document(title: data.title, author: "Renvoi")
 #set page(paper: "a4", margin: 2.3cm, numbering: "1 / 1")
-#set text(font: ("Libertinus Serif", "Noto Sans CJK JP"), size: 11pt, lang: data.lang)
+#set text(font: "Libertinus Serif", size: 11pt, lang: data.lang)
 #show footnote.entry: set text(size: 8.5pt, style: "normal", weight: "regular")
 #show heading: set block(above: 1.3em, below: 0.8em)
 

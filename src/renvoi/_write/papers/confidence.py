@@ -6,7 +6,7 @@ from .features import Features
 from .ranking import PaperRanking, Ranked
 
 # Under this probability of being right, Renvoi declines. A wrong answer costs more than none.
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.55
 
 _KEPT_FEATURES = (
     "reranker",

@@ -40,7 +40,7 @@ def snippets_for(entry: Ranked, ranking: PaperRanking) -> list[Snippet]:
     if candidate.before and (leans_back(snippet.text) or len(snippet.text) < _SHORT_SENTENCE):
         needed.append(candidate.before)
     needed += [other for other in candidate.after[:1] if _QUALIFIES.match(fold(other.text))]
-    if question.is_yes_or_no and not gives_a_ruling(candidate.in_context):
+    if question.is_yes_or_no and not gives_a_ruling(snippet.text) and not lead_in:
         needed += [other for other in candidate.after if gives_a_ruling(other.text)][:1]
     beside = [candidate.before, *candidate.after[:1]]
     needed += [
