@@ -54,7 +54,7 @@ _AMOUNT_DUE = re.compile(
     r"\b(?:(?:net|total|reste) a payer|total ttc|(?:total|amount|balance) due) ?:"
 )
 _REPLACES = re.compile(
-    r"annulent? et remplace|\b(?:remplacent?|replaces?|supersedes?)\b.{0,30}"
+    r"annule(?:nt)? et remplace|\b(?:remplace(?:nt)?|replaces?|supersedes?)\b.{0,30}"
     r"\b(?:precedent|anterieur|edition|version|celles?|celui|earlier|previous|prior)"
 )
 _NUMBER_SIGN = re.compile(r"(?i)\bn°|\bno\.|num[ée]ro|number|r[ée]f[ée]rence|#")

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 from renvoi._core.passage import Passage
 from renvoi._question.question import Question
 from renvoi._search.library import LibrarySearch
-from renvoi._store.interface import Phrase, State
+from renvoi._store.interface import Phrase, State, Within
 from renvoi._store.revisions import Revisions
 from renvoi._text.dates import MONTHS, find_dates
 from renvoi._text.respell import respell
@@ -50,7 +50,11 @@ class Gathered:
 
 
 class PaperSearch:
-    """Searches the papers of a library for one turn. `shelf` follows files that are read again."""
+    """Searches the papers of a library for one turn.
+
+    `shelf` follows files that are read again, and `within` is the scope that holds its papers
+    alone.
+    """
 
     def __init__(self, library: LibrarySearch) -> None:
         self.library = library
@@ -97,6 +101,8 @@ class PaperSearch:
         if vague > _MAX_VAGUE_SHARE * len(papers):
             papers = {id: card for id, card in papers.items() if card.kind not in _VAGUE_KINDS}
         languages = {stamp.id: stamp.entry.lang or "fr" for stamp in stamps}
+        is_whole = len(papers) == len(stamps) and not withheld
+        self.within: Within = library.within if is_whole else list(papers)
         self._lengths = {stamp.id: stamp.passages for stamp in stamps}
         declared = Revisions(library.store, library.owner).all() if papers else {}
         self.shelf = Shelf(papers, languages, declared, has_only_papers=len(papers) == len(stamps))
@@ -113,7 +119,7 @@ class PaperSearch:
         return [passage for passage in passages if passage.document in self.shelf.cards]
 
     def _gather(self, question: Question, documents: Sequence[str]) -> Gathered:
-        papers = list(self.shelf.cards)
+        papers = self.within
         found = self._by_words(_phrases(question), papers, _BY_WORDS)
         vector = None
         if self.embedder:
@@ -124,7 +130,7 @@ class PaperSearch:
             found += self._by_meaning(vector, question, papers, _BY_MEANING)
         if misspelt := other_spellings(question, (passage.headed for passage in found)):
             found += self._by_words([(word,) for word in misspelt], papers, _IN_LONG_PAPER)
-        labels = [card.label for card in self.shelf.cards.values()]
+        labels = list(islice((card.label for card in self.shelf.cards.values()), _MAX_LOADED))
         question = mend_terms(question, [*labels, *(passage.headed for passage in found)])
         found += self._by_words(_phrases(question) + _synonyms(question), papers, _BY_SYNONYMS)
         chosen = [*documents, *self.shelf.best_fitting(question, _BY_CARD)]
@@ -147,12 +153,12 @@ class PaperSearch:
                 found += self._by_meaning(vector, question, [document], _IN_LONG_PAPER)
         return list(dict.fromkeys(found))
 
-    def _by_words(self, phrases: list[Phrase], documents: list[str], limit: int) -> list[Passage]:
+    def _by_words(self, phrases: list[Phrase], documents: Within, limit: int) -> list[Passage]:
         library = self.library
         return library.store.passages.search(library.owner, phrases, within=documents, limit=limit)
 
     def _by_meaning(
-        self, vector: bytes, question: Question, documents: list[str], limit: int
+        self, vector: bytes, question: Question, documents: Within, limit: int
     ) -> list[Passage]:
         library, phrases = self.library, _phrases(question) + _synonyms(question)
         return library.store.vectors.nearest(

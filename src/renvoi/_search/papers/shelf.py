@@ -38,9 +38,10 @@ class Shelf:
         self.has_only_papers = has_only_papers
         self._languages = languages
         self._declared = declared
+        self._top_names = {name for card in cards.values() for name in card.names[:_TOP_NAMES]}
         self._name_counts = Counter(name for card in cards.values() for name in card.names)
+        self._fits: dict[Question, dict[str, float]] = {}
         self.wording = cache(self._wording)
-        self.look_alikes = cache(self._look_alikes)
         self.revisers = cache(self._revisers)
 
     def revision(self, earlier: str, later: str) -> Revision | None:
@@ -51,10 +52,6 @@ class Shelf:
             return None
         return revision_of(self.cards[earlier], self.cards[later])
 
-    def is_declared(self, earlier: str, later: str) -> bool:
-        """Whether the user says that one paper replaces another."""
-        return self._declared.get((earlier, later), False)
-
     def names(self, document: str, term: Term) -> float:
         """How surely a paper's card has a term."""
         return self.wording(document).match(term)
@@ -62,12 +59,11 @@ class Shelf:
     def own_names(self, document: str, question: Question) -> list[str]:
         """The words of a question that are the proper name of a paper's issuer or party."""
         top = self.cards[document].names[:_TOP_NAMES]
-        terms = (term for term in question.terms if term.word in top and not term.names_a_value)
-        return [term.word for term in terms if term.is_name or not term.synonyms]
+        return [term.word for term in _possible_names(question) if term.word in top]
 
     def proper_names(self, question: Question) -> set[str]:
         """The words of a question that name the issuer or the party of some papers."""
-        return {word for document in self.cards for word in self.own_names(document, question)}
+        return {term.word for term in _possible_names(question) if term.word in self._top_names}
 
     def is_rare(self, name: str) -> bool:
         """Whether few cards have a name, unlike the user's own."""
@@ -96,25 +92,43 @@ class Shelf:
 
     def is_latest(self, document: str, question: Question) -> bool:
         """Whether no look-alike that suits a question as well is later."""
-        own = self.fit(document, question), self._day(document)
-        return all(
-            (self.fit(other, question), self._day(other)) <= own or self._day(other) <= own[1]
-            for other in self.look_alikes(document)
-        )
+        fits, day = self.fits(question), self._day(document)
+        rivals = (id for id, fit in fits.items() if fit >= fits[document] and self._day(id) > day)
+        card = self.cards[document]
+        return not any(are_look_alikes(card, self.cards[other]) for other in rivals)
 
-    def fit(self, document: str, question: Question) -> float:
-        """How much of a question a paper's card accounts for."""
+    def fits(self, question: Question) -> dict[str, float]:
+        """How much of a question each paper's card accounts for."""
+        if question not in self._fits:
+            self._fits[question] = {id: self._fit(id, question) for id in self.cards}
+        return self._fits[question]
+
+    def best_fitting(self, question: Question, count: int) -> list[str]:
+        """The papers whose cards suit a question best, the latest first among equals."""
+        fits = self.fits(question)
+        ranked = sorted(fits, key=lambda document: (fits[document], self._day(document)))
+        return [document for document in reversed(ranked[-count:]) if fits[document]]
+
+    def has_look_alike(self, document: str) -> bool:
+        """Whether another paper has the same layout."""
+        card = self.cards[document]
+        others = (other for id, other in self.cards.items() if id != document)
+        return any(are_look_alikes(card, other) for other in others)
+
+    def is_replaced(self, document: str) -> bool:
+        """Whether there is a later edition of a paper."""
+        kind = self.cards[document].kind
+        rivals = {later for earlier, later in self._declared if earlier == document}
+        if kind not in (*PERIODIC, "mail", "letter"):
+            rivals.update(id for id, card in self.cards.items() if card.kind == kind)
+        return any(self.revision(document, id) == "replaces" for id in rivals & self.cards.keys())
+
+    def _fit(self, document: str, question: Question) -> float:
         terms = [term for term in question.terms if not term.names_a_value]
         fit = sum(self.names(document, term) / (1 + term.inherited) for term in terms)
         fit += 3 * sum(self.has_identifier(document, code) for code in question.identifiers)
         matches = [self.period_match(document, period) for period in question.periods]
         return fit + 2 * max(matches, default=0)
-
-    def best_fitting(self, question: Question, count: int) -> list[str]:
-        """The papers whose cards suit a question best, the latest first among equals."""
-        fits = {document: self.fit(document, question) for document in self.cards}
-        ranked = sorted(fits, key=lambda document: (fits[document], self._day(document)))
-        return [document for document in reversed(ranked[-count:]) if fits[document]]
 
     def _day(self, document: str) -> str:
         card = self.cards[document]
@@ -124,7 +138,8 @@ class Shelf:
         card = self.cards[document]
         return Wording(" ".join([card.name, card.label, *card.names]), self._languages[document])
 
-    def _look_alikes(self, document: str) -> list[str]:
+    def look_alikes(self, document: str) -> list[str]:
+        """The other papers that have the same layout."""
         card = self.cards[document]
         others = (other for other in self.cards if other != document)
         return [other for other in others if are_look_alikes(card, self.cards[other])]
@@ -132,3 +147,9 @@ class Shelf:
     def _revisers(self, document: str) -> dict[str, Revision]:
         found = {other: self.revision(document, other) for other in self.cards if other != document}
         return {other: revision for other, revision in found.items() if revision}
+
+
+def _possible_names(question: Question) -> list[Term]:
+    """A word that the thesaurus knows is a name only if it was typed with a capital."""
+    terms = (term for term in question.terms if not term.names_a_value)
+    return [term for term in terms if term.is_name or not term.synonyms]

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from renvoi._core.card import card_from_json
@@ -259,8 +259,8 @@ def insert_passages(
 
 def entry_in(columns: Sequence[Any]) -> Entry:
     """Return the entry in the columns of `ENTRY`."""
-    *fields, card = columns
-    return replace(Entry(*fields), card=card_from_json(json.loads(card)))
+    fields = [*columns[:-1], card_from_json(json.loads(columns[-1]))]
+    return Entry(*fields)
 
 
 def _stamp(db: sqlite3.Connection, owner: str, key: str) -> Stamp | None:

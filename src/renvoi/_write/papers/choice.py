@@ -91,5 +91,6 @@ def _papers_meant(asked: Asked, tools: PaperTools) -> list[str]:
         return []
     kind = shelf.cards[asked.document].kind
     alike = [id for id, card in shelf.cards.items() if card.kind == kind and id != asked.document]
-    alike.sort(key=lambda id: -shelf.fit(id, asked.question))
+    fits = shelf.fits(asked.question)
+    alike.sort(key=lambda id: -fits[id])
     return [asked.document, *alike[: 3 if asked.question.wants_other else 1]]

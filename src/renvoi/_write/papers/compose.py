@@ -106,7 +106,7 @@ def _needs_naming(choice: Choice) -> bool:
         return False
     if kind == "quote" or kind in PERIODIC:
         return sum(card.kind == kind for card in shelf.cards.values()) > 1
-    return bool(shelf.look_alikes(document))
+    return shelf.has_look_alike(document)
 
 
 def _fitted(paragraphs: Sequence[Paragraph], room: int, lang: Lang) -> list[Paragraph]:

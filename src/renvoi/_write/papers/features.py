@@ -281,10 +281,10 @@ class Measures:
 
     def _document(self, document: str) -> Features:
         question, shelf = self.question, self.shelf
-        is_periodic = shelf.cards[document].kind in PERIODIC and bool(shelf.look_alikes(document))
+        is_periodic = shelf.cards[document].kind in PERIODIC and shelf.has_look_alike(document)
         is_older = is_periodic and not shelf.is_latest(document, question)
         selects = bool(question.periods or question.identifiers or question.wants_latest)
-        is_replaced = "replaces" in shelf.revisers(document).values()
+        is_replaced = shelf.is_replaced(document)
         best_period = max((shelf.period_match(document, p) for p in question.periods), default=0)
         return {
             "card_has_period": best_period,

@@ -154,7 +154,7 @@ def _document_of(turn: Exchange, request: InterpretedRequest, search: PaperSearc
     library, said = search.library, " ".join(words(turn.answer))
     sought = [(word,) for word in keywords(turn.answer, request.conversation.lang)]
     found = library.store.passages.search(
-        library.owner, sought[:_MAX_ANSWER_WORDS], within=list(search.shelf.cards), limit=3
+        library.owner, sought[:_MAX_ANSWER_WORDS], within=search.within, limit=3
     )
     labelled = (passage for passage in found if " ".join(words(passage.label)) in said)
     best = next(labelled, found[0] if found else None)
