@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from renvoi._core.concurrency import Steps
 from renvoi._core.drafts import Draft, drop_failed_sentences, own_words, shorten_answer
 from renvoi._core.timer import StepTimer
-from renvoi._core.types import Answer, Document, FollowUp, Notice, Scope, Source
+from renvoi._core.types import Answer, FollowUp, Notice, Scope, Source
 from renvoi._follow.step import InterpretedRequest
 from renvoi._search.scope import SearchScope
 from renvoi._search.sources import number_sources
@@ -15,13 +15,10 @@ from . import messages
 from .abstentions import AbstentionReason
 from .quote.abstention import is_answered
 from .quote.layout import lay_out_quotes
-from .quote.overview import overview
 from .quote.pick import pick_snippets
 from .quote.sentence_score import score_snippets
 
 MAX_SOURCES = 5
-_OVERVIEW_DOCUMENTS = 4
-_OVERVIEW_PASSAGES = 600
 # These notices stay true of an answer that is shortened or reworded.
 _LASTING_NOTICES = ("snippet_only", "old_source", "undated_source")
 
@@ -64,33 +61,6 @@ def select_last_answer(request: InterpretedRequest, last: Answer, scope: SearchS
     sources = [scope.library.with_version(source) for source in last.sources]
     notices = [notice for notice in last.notices if notice.code in _LASTING_NOTICES]
     return Selection(draft, last.scope, request.followup, sources, notices)
-
-
-def select_overview(
-    request: InterpretedRequest, documents: list[Document], scope: SearchScope, timer: StepTimer
-) -> Steps[Selection]:
-    """Take the most representative sentences of the largest of these documents."""
-    lang, library = request.conversation.lang, scope.attachments or scope.library
-    yield timer.start("search")
-    documents = library.current(documents)
-    largest = sorted(documents, key=lambda document: -document.passages)[:_OVERVIEW_DOCUMENTS]
-    passages = [library.first(_OVERVIEW_PASSAGES, document.id) for document in largest]
-    yield timer.start("write")
-    snippets = overview(passages)
-    if not snippets:
-        return Selection("off_topic", "documents", request.followup)
-
-    quoted = list(dict.fromkeys(snippet.passage for snippet in snippets))
-    sources = number_sources(quoted, scope, in_attachments=bool(scope.attachments))
-    notices = []
-    if (covered := len({passage.document for passage in quoted})) < len(documents):
-        notices.append(
-            messages.notice("overview_partial", lang, shown=covered, total=len(documents))
-        )
-    followup = None
-    if request.followup and len(documents) == 1:
-        followup = replace(request.followup, subject=documents[0].title)
-    return Selection(lay_out_quotes(snippets, lang), "documents", followup, sources, notices)
 
 
 def select_quotes(

@@ -1,0 +1,1 @@
+"""Answers about whole documents: summaries, changes, comparisons, deadlines and lists."""
