@@ -71,7 +71,9 @@ def main() -> int:
             if (library.name in HELD_OUT) == arguments.held_out and library.rows("reports"):
                 with library.engine() as engine:
                     for row in library.rows("reports"):
-                        keep(row["question"], _JUDGES[row["kind"]](row, engine.ask(row["question"])))
+                        keep(
+                            row["question"], _JUDGES[row["kind"]](row, engine.ask(row["question"]))
+                        )
     if arguments.data:
         for row in read_rows(PROJECT / "data" / "versions" / "pairs.jsonl"):
             if row["set_aside"] == arguments.held_out:
@@ -104,7 +106,7 @@ def _table_rows(text: str) -> list[list[str]]:
 
 
 def _judge_comparison(row: Row, answer: Answer) -> Iterator[Result]:
-    """A criterion's row is the one that has most of its values. A cited cell without one is wrong."""
+    """A criterion's row has most of its values. A cited cell that lacks its own is wrong."""
     header, *rows = _table_rows(answer.text) or [[]]
     columns = [
         next((n for n, name in enumerate(header) if _has(name, wanted)), None)
@@ -113,7 +115,9 @@ def _judge_comparison(row: Row, answer: Answer) -> Iterator[Result]:
     for values in row["cells"]:
         candidates = [["" if n is None else cells[n] for n in columns] for cells in rows]
         counts = [
-            sum(bool(value) and _has(cell, value) for cell, value in zip(cells, values, strict=True))
+            sum(
+                bool(value) and _has(cell, value) for cell, value in zip(cells, values, strict=True)
+            )
             for cells in candidates
         ]
         best = candidates[counts.index(max(counts))] if any(counts) else [""] * len(values)
@@ -180,7 +184,11 @@ def _judge_pair(row: Row, data: Path) -> Iterator[Result]:
         yield "changes found, in pairs", is_found, change
     sides = [side for change in versions.changes for side in change if side]
     for quotes in lines.values():
-        yield "reported changes that are real", any(quotes_side(quotes, each) for each in sides), quotes
+        yield (
+            "reported changes that are real",
+            any(quotes_side(quotes, each) for each in sides),
+            quotes,
+        )
 
 
 def _print_captured(libraries: list[Library], data: Path) -> None:

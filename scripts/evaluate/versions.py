@@ -22,7 +22,7 @@ _CHANGES_OF_EACH_KIND = 2
 
 @dataclass(frozen=True)
 class Versions:
-    """Two Markdown texts, and each change as its old and new sentences, one of which may be empty."""
+    """Two Markdown texts, and the old and new sentence of each change. One may be empty."""
 
     old: str
     new: str
@@ -41,7 +41,9 @@ def make_versions(text: str, other: str, seed: int) -> Versions:
         if _is_whole(sentence) and " ".join(text.split()).count(sentence) == 1
     ]
     chance.shuffle(places)
-    spare = [each for own in _paragraphs(other) for each in own if _is_whole(each) and each not in text]
+    spare = [
+        each for own in _paragraphs(other) for each in own if _is_whole(each) and each not in text
+    ]
     changes = []
     for edit in (_change_number, _negate, _rename, _reword, _remove) * _CHANGES_OF_EACH_KIND:
         for row, column in places[: len(places) * 2 // 3 + 1]:
@@ -65,7 +67,9 @@ def _paragraphs(text: str) -> list[list[str]]:
 
 def _is_whole(sentence: str) -> bool:
     is_plain = not re.search(r"[*_`|<\[\]#\\]", sentence)
-    return is_plain and sentence[0].isupper() and sentence.endswith(".") and 50 < len(sentence) < 400
+    return (
+        is_plain and sentence[0].isupper() and sentence.endswith(".") and 50 < len(sentence) < 400
+    )
 
 
 def _numbered(paragraphs: list[list[str]], chance: random.Random | None) -> str:

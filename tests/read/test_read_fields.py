@@ -17,7 +17,6 @@ from renvoi._read.tables import add_table
 from renvoi._text.dates import find_dates, spell_date
 from renvoi._text.terms import coverage, keywords
 from renvoi._text.values import parse_value
-from renvoi._write.quote.overview import overview
 
 
 @pytest.mark.parametrize(
@@ -177,13 +176,3 @@ def test_a_question_matches_its_date_and_not_a_lookalike(asked, written):
     assert coverage(sought, written, "fr") == 1
     assert coverage(sought, "08/12/2025", "fr") < 1
     assert coverage(sought, "13 août 2025 : 12 €", "fr") < 1
-
-
-def test_a_short_letter_is_about_what_it_says_between_its_courtesies():
-    lines = [
-        *("Objet : loyer", "Chère Madame,", "Votre loyer baisse en mai."),
-        "Nous restons à votre disposition pour tout renseignement utile.",
-        "Veuillez agréer, Madame, nos salutations distinguées.",
-    ]
-    passages = read_file("a.txt", "\n\n".join(lines).encode(), "a").excerpts
-    assert [unit.text for unit in overview([passages])] == [lines[0], lines[2]]

@@ -27,7 +27,7 @@ class Rework:
 
 @dataclass(frozen=True)
 class Report:
-    """Sum up, compare or list whole documents; or search, if the request names none that is here."""
+    """Sum up, compare or list whole documents; or search, if the request names none."""
 
     asked: ReportRequest
 

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from datetime import date
 from functools import cache
+from typing import NamedTuple
 
 from renvoi._papers.changes import states_a_change, states_no_change
 from renvoi._papers.kinds import PERIODIC
@@ -15,228 +16,258 @@ from renvoi._text.spelling import fold
 from .collection import Collection, Paper
 from .figures import Figure
 from .statements import NUMBERING, Statement, related_stems, stems_of
+from .ties import Ties
 
 # How well two statements must match, if one paper surely follows the other up, and if it only may.
-_MIN_SURE, _MIN_POSSIBLE = 2.2, 4.2
-# A paper is about the earlier ones with which it shares nearly as much as with any.
-_MIN_SHARE_OF_BEST = 0.75
-_REFERENCE_WEIGHT = 6.0
-_MAX_FOLLOWERS = 12
-_MAX_FOLLOWER_PASSAGES = 60
+_MIN_SURE, _MIN_POSSIBLE = 2.4, 4.7
 _MAX_STATEMENTS = 3000
 _MAX_RATIO = 2.1
-_MAX_DAYS_MOVED = 130
-_FOLLOWING_KINDS = ("amendment", "letter", "mail", "minutes", "note", "notice", "other")
+_MAX_DAYS_MOVED = 200
+_MAX_DAYS_PAST = 45
 _ARTICLE = re.compile(r"\b(?:article|clause|section|paragraphe?) (\d+)")
 # « à compter du 1er avril » dates a change, and is not its value.
 _FROM_A_DATE = re.compile(
-    r"\b(?:a (?:compter|partir) d|des le|(?:from|effective|beginning|starting|as of)\b)"
+    r"\b(?:a (?:compter|partir) d|des le|(?:effective|beginning|starting|as of)\b)|^from \w+ \d"
+)
+_OTHERWISE = re.compile(
+    r"\bne \w+ (?:\w+ ){0,4}que (?:le )?\d|\b(?:report|reajust|port)e(?:nt|r)?\b|\b(?:instead"
+    r"|becomes)\b"
+    r"|\bs'etablira\b|\bsera (?:factur|compt)"
+)
+_FROM_TO = re.compile(
+    r"\b(?:de|from) (?:[€$£]\d[\d,.]*|\d[\d ,.]*(?:[€$£]|euros)) (?:ht |ttc )?(?:a|to) [€$£]?\d"
+)
+_STAY = re.compile(r"\b(?:du|from) \d.{0,24} (?:au|to) \d")
+_YEARLY = re.compile(r"chaque annee|(?:each|every) year")
+_PREAMBLE = re.compile(
+    r"^(?:entre|between|made on|dated|pour l[ea] \w+ :|l[ea] \w+ :)|convien"
+    r"|convenu(?:e?s)? (?:ce|de)"
+    r"|ce qui suit|agree as|it takes effect|in full force"
 )
 _DENIED = re.compile(r"\b(?:refuse|rejete|pas retenu|n'est decide|turned down|rejected|propose)")
 
 
 @dataclass(frozen=True)
 class Amendment:
-    """A statement of a later paper, and the one that it overrides, if that was found."""
+    """A statement of a later paper, with the statement and figure that it changes, if known."""
 
     new: Statement
     paper: Paper
-    old: Statement | None
+    old: Statement | None = None
+    figure: Figure | None = None
+
+
+class _Match(NamedTuple):
+    """An earlier statement that a later one may change. `margin` is its score to spare."""
+
+    margin: float
+    old: Statement
+    figure: Figure
 
 
 class Amendments:
-    """Finds the papers that follow another up, and what they change in it."""
+    """Finds what later papers change in each paper of a collection."""
 
     def __init__(self, collection: Collection) -> None:
-        self._collection = collection
-        self._papers = [paper for paper in collection.papers if paper.card.kind]
-        self._name_counts = Counter(name for paper in self._papers for name in paper.card.names)
+        self._ties = Ties(collection)
+        self._followed = cache(self._ties.followed)
         self.of = cache(self._of)
-        self.followed_by = cache(self._followed_by)
-        self._ties = cache(self._ties_of)
+        self.made_by = cache(self._made_by)
+        self._stem_counts = cache(_stem_counts)
 
-    def in_force(self, paper: Paper) -> dict[Statement, Amendment]:
-        """For each statement of a paper that was overridden, the last amendment to it."""
-        return {each.old: each for each in self.of(paper) if each.old}
-
-    def _followed_by(self, later: Paper) -> list[Paper]:
-        """The earlier papers that one is surely about."""
-        ties = self._ties(later)
-        best = max((tie for paper, tie in ties.items() if _can_be_amended(paper)), default=0.0)
+    def unexplained(self, paper: Paper) -> list[Paper]:
+        """The later papers that are about one and announce a change that could not be placed."""
         return [
-            paper
-            for paper, tie in ties.items()
-            if tie >= max(_MIN_SHARE_OF_BEST * best, 1.0) and _can_be_amended(paper)
+            later
+            for later in self._ties.followers(paper)
+            if self._followed(later).get(paper)
+            and not self.made_by(later).get(paper)
+            and any(each.figures and _presents_a_change(each) for each in later.statements)
         ]
 
+    def by_statement(self, paper: Paper) -> dict[int, list[Amendment]]:
+        """By the `order` of each statement that was changed, the last change to each figure."""
+        latest = {(each.old.order, each.figure): each for each in self.of(paper) if each.old}
+        found = defaultdict(list)
+        for (order, _), amendment in latest.items():
+            found[order].append(amendment)
+        return dict(found)
+
     def _of(self, paper: Paper) -> list[Amendment]:
-        """The amendments to a paper, the latest last."""
-        followers = [later for later in self._papers if _may_follow(paper, later)]
-        followers.sort(key=lambda later: self._tie(paper, later, later.card.names) + later.card.revises)
-        kept = set(followers[-_MAX_FOLLOWERS:])
+        """The amendments to a paper, and those to these amendments, the latest last."""
         found: list[Amendment] = []
-        for later in (each for each in self._papers if each in kept):
-            is_sure = paper in self.followed_by(later)
-            # A letter on one lease says nothing of another lease, however alike their words.
-            rivals = [other for other in self.followed_by(later) if _are_rivals(other, paper)]
-            if is_sure or not rivals or later.card.kind == "minutes":
-                found += _amendments(paper, later, is_sure=is_sure)
-        return found
+        for later in self._ties.followers(paper):
+            made = self.made_by(later)
+            found += made.get(paper, []) + [
+                replace(first, new=second.new, paper=later)
+                for first in found
+                for second in made.get(first.paper, [])
+                if second.old is first.new
+            ]
+        return list(dict.fromkeys(found))
 
-    def _ties_of(self, later: Paper) -> dict[Paper, float]:
-        """How much a paper shares with each earlier one: rare names, a number, or its date."""
-        card = later.card
-        earlier = [paper for paper in self._papers if _may_follow(paper, later)]
-        if not earlier:
-            return {}
-        text = " ".join(passage.text for passage in later.passages)
-        cited_days = {day.isoformat() for day, _, _ in find_dates(f"{card.name} {text[:600]}")}
-        names = {*card.names, *map(fold, re.findall(r"(?<=[\w,] )[A-ZÀ-Ý]\w+", text))}
-        ties = {paper: self._tie(paper, later, names) for paper in earlier}
-        for paper in earlier:
-            if paper.card.date in cited_days and paper.card.date != card.date:
-                ties[paper] += _REFERENCE_WEIGHT
-        return ties
+    def _made_by(self, later: Paper) -> dict[Paper, list[Amendment]]:
+        """What a paper changes in each earlier one. A change goes where it suits best."""
+        followed = self._followed(later)
+        is_amendment = later.card.kind == "amendment"
+        announced = {each.paragraph for each in later.statements if _presents_a_change(each)}
+        news = list(filter(_may_change, later.statements))
+        winners: dict[tuple[Paper, Statement, Figure], tuple[float, Statement]] = {}
+        for new in (each for each in news if each.figures):
+            is_announced = is_amendment or new.paragraph in announced
+            matches = [
+                (match, paper)
+                for paper, is_sure in followed.items()
+                if is_sure or _presents_a_change(new)
+                for match in self._matches(new, paper, is_sure=is_sure, is_announced=is_announced)
+            ]
+            matches.sort(key=lambda entry: -entry[0].margin)
+            kept = [(match, paper) for match, paper in matches if followed[paper]]
+            for best, _ in matches[:1]:
+                # Bills that repeat one sentence are all changed by what changes it.
+                kept += [
+                    (best._replace(old=old), paper)
+                    for paper in followed
+                    for old in paper.statements[:_MAX_STATEMENTS]
+                    if old.text == best.old.text
+                    and (old is best.old or paper.card.kind in PERIODIC)
+                ]
+            for (margin, old, figure), paper in kept:
+                if margin > winners.get((paper, old, figure), (-1.0, new))[0]:
+                    winners[paper, old, figure] = margin, new
+        found: defaultdict[Paper, list[Amendment]] = defaultdict(list)
+        for (paper, old, figure), (_, new) in winners.items():
+            found[paper].append(Amendment(new, later, old, figure))
+        paired = {new for _, new in winners.values()}
+        for new in (each for each in news if each not in paired):
+            if is_amendment or (states_a_change(new.text) and new.figures):
+                for paper in (each for each in followed if followed[each]):
+                    found[paper].append(Amendment(new, later))
+        return dict(found)
 
-    def _tie(self, paper: Paper, later: Paper, names: Iterable[str]) -> float:
-        card = later.card
-        tie = sum(2 / self._name_counts[name] for name in set(paper.card.names).intersection(names))
-        if self._collection.shelf.is_declared(paper.id, later.id):
-            return tie + 2 * _REFERENCE_WEIGHT
-        if not set(card.identifiers).isdisjoint(paper.card.identifiers[:1]):
-            return tie + _REFERENCE_WEIGHT
-        is_numbered = card.identifiers and card.identifiers[0] in fold(card.name)
-        # Its title gives the number of another paper.
-        return tie / 4 if is_numbered and paper.card.identifiers else tie
-
-
-def _may_follow(paper: Paper, later: Paper) -> bool:
-    is_short = later.document.passages <= _MAX_FOLLOWER_PASSAGES
-    if paper is later or later.card.kind not in _FOLLOWING_KINDS or not is_short:
-        return False
-    if paper.card.kind in ("ledger", "payslip", "receipt", "manual"):
-        return False
-    if paper.card.since and later.card.since:
-        return paper.card.since < later.card.since
-    if paper.card.kind not in _FOLLOWING_KINDS or later.card.revises:
-        return True
-    # Of two papers of no known kind, the short one is the notice and the long one the contract.
-    return 2 * later.document.passages < paper.document.passages
-
-
-def _can_be_amended(paper: Paper) -> bool:
-    return paper.card.kind not in (*PERIODIC, "amendment")
-
-
-def _are_rivals(first: Paper, second: Paper) -> bool:
-    return first.card.kind == second.card.kind and first.card.kind in ("contract", "quote")
-
-
-def _amendments(paper: Paper, later: Paper, *, is_sure: bool) -> list[Amendment]:
-    """Pair each change of a later paper with the statement that it suits best."""
-    olds = [each for each in paper.statements[:_MAX_STATEMENTS] if not each.is_formality]
-    counts = Counter(stem for old in olds for stem in old.stems)
-    olds = [old for old in olds if old.figures]
-    is_amendment = is_sure and later.card.kind == "amendment"
-    found = []
-    for new in later.statements:
-        if not _may_change(new, is_sure=is_sure):
-            continue
-        matcher = _Matcher(new, counts, is_sure=is_sure)
-        scores = {old: matcher.score(old) for old in olds}
-        best = max(scores, key=scores.__getitem__, default=None)
-        if best and scores[best] >= (_MIN_SURE if is_sure else _MIN_POSSIBLE):
-            found.append(Amendment(new, later, best))
-            if second := matcher.second_overridden(best, scores):
-                found.append(Amendment(new, later, second))
-        elif is_amendment or (is_sure and states_a_change(new.text) and new.figures):
-            if not _is_preamble(new):
-                found.append(Amendment(new, later, None))
-    return found
+    def _matches(
+        self, new: Statement, paper: Paper, *, is_sure: bool, is_announced: bool
+    ) -> list[_Match]:
+        """The statement that a later one suits best and, if that has two values, a second."""
+        is_expected = is_sure and is_announced
+        matcher = _Matcher(new, self._stem_counts(paper), is_sure=is_expected)
+        needed = _MIN_SURE if is_expected else _MIN_POSSIBLE
+        scored = [
+            (score, old, before, after)
+            for old in paper.statements[:_MAX_STATEMENTS]
+            if old.figures and not old.is_formality
+            for score, before, after in matcher.scores(old)
+            if score >= needed
+        ]
+        matches, taken = list[_Match](), set()
+        for score, old, before, after in sorted(scored, key=lambda entry: -entry[0]):
+            is_second = is_sure and after not in taken and score >= needed + 1
+            if not matches or (is_second and after.kind in ("amount", "percent", "monthly")):
+                matches.append(_Match(score - needed, old, before))
+                taken.add(after)
+        return matches
 
 
-def _may_change(new: Statement, *, is_sure: bool) -> bool:
+def _stem_counts(paper: Paper) -> Counter[str]:
+    return Counter(stem for each in paper.statements[:_MAX_STATEMENTS] for stem in each.stems)
+
+
+def _may_change(new: Statement) -> bool:
     is_prose = new.kind in ("text", "item") and new.text.rstrip('»" ').endswith((".", "!", ";"))
     if new.is_formality or not is_prose or _DENIED.search(new.folded):
         return False
-    if states_no_change(new.text) and not (states_a_change(new.text) and new.figures):
+    if _PREAMBLE.search(new.folded) or "preambule" in fold(new.heading):
         return False
-    return is_sure or bool(new.figures and _presents_a_change(new))
+    return not states_no_change(new.text) or bool(states_a_change(new.text) and new.figures)
 
 
 def _presents_a_change(new: Statement) -> bool:
-    extra = r"\bne \w+ (?:\w+ ){0,3}que l|\b(?:report|reajust|port)e(?:nt|r)?\b|as late as|instead"
-    return states_a_change(new.text) or bool(re.search(extra, new.folded))
-
-
-def _is_preamble(new: Statement) -> bool:
-    preamble = r"^(?:entre|between|made on|dated)\b|convien|convenu|agree as|takes effect|in full force"
-    return bool(re.search(preamble, new.folded)) or "preambule" in fold(new.heading)
+    return states_a_change(new.text) or bool(
+        _FROM_A_DATE.search(new.folded) or _OTHERWISE.search(new.folded)
+    )
 
 
 class _Matcher:
-    """Scores how well earlier statements suit one later statement."""
+    """Scores how well the figures of earlier statements suit those of one later statement."""
 
     def __init__(self, new: Statement, counts: Counter[str], *, is_sure: bool) -> None:
         self._new, self._counts, self._is_sure = new, counts, is_sure
         self._related = related_stems(new.text, new.lang)
-        self._around = stems_of(new.heading, new.lang) if NUMBERING.match(new.heading) else set()
+        if NUMBERING.match(new.heading):
+            self._related |= stems_of(new.heading, new.lang)
         self._articles = set(_ARTICLE.findall(new.folded))
         self._values = [figure for figure in new.figures if figure.kind != "number"] or new.figures
-        if _FROM_A_DATE.search(new.folded) or new.figures_of("amount", "percent"):
+        is_a_start = _FROM_A_DATE.search(new.folded) or new.figures_of("amount", "percent")
+        if is_a_start or not _presents_a_change(new):
             self._values = [each for each in self._values if each.kind != "date"]
+        # « passe de 287,40 € à 312,60 € » names the old value.
+        self._former = new.figures_of("amount")[:1] if _FROM_TO.search(new.folded) else []
 
-    def score(self, old: Statement) -> float:
-        """More for rare shared words, close values and a named article; 0 without a new value."""
-        pairs = self._rival_values(old)
-        if not pairs:
-            return 0.0
-        is_close = any(_are_close(before, after) for before, after in pairs)
-        score = sum(self._weight(stem) for stem in old.stems)
-        score += sum(self._weight(stem) for stem in stems_of(old.heading, old.lang) - old.stems) / 2
-        number = re.match(r"\D{0,10}(\d+)", old.heading)
-        if self._is_sure and number and number[1] in self._articles:
-            score += 1.5
-        if not is_close:
-            is_free = all(before.kind in ("duration", "phone", "monthly") for before, _ in pairs)
-            return score if is_free and self._is_sure else score / 3
-        if any(figure in self._values for figure, _ in pairs):
-            # « passe de 287,40 € à 312,60 € » names the old value.
-            score += 3
-        is_specific = any(before.kind != "number" for before, _ in pairs)
-        if is_specific and (score or (self._is_sure and _presents_a_change(self._new))):
-            score += 1.5 + (0.8 if pairs[0][0].kind in ("date", "monthly", "percent") else 0.0)
-        return score + max(_closeness(before, after) for before, after in pairs) / 2
+    def scores(self, old: Statement) -> list[tuple[float, Figure, Figure]]:
+        """Each figure that may have been changed, with its new value and a score.
 
-    def second_overridden(self, best: Statement, scores: dict[Statement, float]) -> Statement | None:
-        """Another statement that is changed too, as the later one has a second value for it."""
-        taken = {
-            max(self._values, key=lambda after: _closeness(before, after))
-            for before, _ in self._rival_values(best)
-        }
-        for old in sorted(scores, key=scores.__getitem__, reverse=True)[1:3]:
-            pairs = [pair for pair in self._rival_values(old) if pair[1] not in taken]
-            if scores[old] >= _MIN_SURE + 0.8 and any(_are_close(*pair) for pair in pairs):
-                return old
-        return None
-
-    def _rival_values(self, old: Statement) -> list[tuple[Figure, Figure]]:
-        fresh = [after for after in self._values if not _is_among(after, old.figures)]
-        return [
-            (before, after) for before in old.figures for after in fresh if before.kind == after.kind
+        The score is higher for rare shared words, for close values, and for a named article.
+        """
+        pairs = [
+            (before, after)
+            for after in self._values
+            if not _is_among(after, old.figures) and after not in self._former
+            for before in old.figures
+            if before.kind == after.kind
+            and (before.kind != "date" or self._may_move(old, before, after))
         ]
+        if self._former:
+            return [
+                (_MIN_POSSIBLE + self._shared(old), *pair)
+                for pair in pairs
+                if pair[0] in self._former
+            ]
+        shared = self._shared(old) if pairs else 0.0
+        return [(self._score(shared, *pair), *pair) for pair in pairs]
+
+    def _may_move(self, old: Statement, before: Figure, after: Figure) -> bool:
+        """A yearly date does not move, nor does one long past; and a stay remains a stay."""
+        if _YEARLY.search(old.folded) or (
+            _STAY.search(self._new.folded) and not _STAY.search(old.folded)
+        ):
+            return False
+        card, days = self._new.passage.card, find_dates(old.text)
+        if before.value == after.value or not (card and card.date and days):
+            return True
+        return (date.fromisoformat(card.date) - days[-1].day).days <= _MAX_DAYS_PAST
+
+    def _score(self, shared: float, before: Figure, after: Figure) -> float:
+        closeness = _closeness(before, after)
+        if before.kind == "number":
+            return shared * (0.6 if closeness else 0.4)
+        if not closeness and before.kind != "monthly":
+            return shared if self._is_sure and before.kind in ("duration", "phone") else shared / 3
+        if not (shared or self._is_sure):
+            return 0.0
+        if before.kind == "date":
+            shared *= 0.4 + 0.6 * closeness
+        # A paper has many amounts, and few dates or rates.
+        is_rare = before.kind in ("date", "monthly", "percent")
+        return shared + closeness / 2 + (2.3 if is_rare else 1.5)
+
+    def _shared(self, old: Statement) -> float:
+        shared = sum(map(self._weight, old.stems))
+        shared += sum(map(self._weight, stems_of(old.heading, old.lang) - old.stems)) / 2
+        number = re.match(r"\D{0,10}(\d+)", old.heading)
+        return shared + (1.5 if self._is_sure and number and number[1] in self._articles else 0.0)
 
     def _weight(self, stem: str) -> float:
         rarity = 1.6 / (1 + math.log(self._counts[stem] or 1))
         if stem in self._new.stems:
             return rarity
-        return 0.6 * rarity if stem in self._related or stem in self._around else 0.0
+        return 0.6 * rarity if stem in self._related else 0.0
 
 
 def _is_among(figure: Figure, others: list[Figure]) -> bool:
     if figure.kind == "date":
         return any(
-            other[:2] == figure[:2] and (other.unit == figure.unit or not (other.unit and figure.unit))
+            other[:2] == figure[:2]
+            and (other.unit == figure.unit or not (other.unit and figure.unit))
             for other in others
         )
     return figure in others
@@ -257,7 +288,3 @@ def _closeness(before: Figure, after: Figure) -> float:
         return 0.0
     ratio = max(before.value, after.value) / min(before.value, after.value)
     return max(0.0, (_MAX_RATIO - ratio) / (_MAX_RATIO - 1))
-
-
-def _are_close(before: Figure, after: Figure) -> bool:
-    return before.kind == after.kind == "monthly" or _closeness(before, after) > 0

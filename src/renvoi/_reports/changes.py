@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from renvoi._text.language import Bilingual
+from renvoi._text.spelling import fold
 
 from .amendments import Amendment
 from .collection import Paper
 from .differences import Difference, differences
-from .page import Entry, Page, short_label
+from .page import Entry, Page, heading_label, short_label
 from .statements import Statement
 from .summary import later_entry
 
 MAX_CHANGES = 60
 _SHORT_CHANGES = 4
-_MAX_HEADING_CHARS = 50
 
 _VERSIONS = Bilingual("Avant : {old}. Après : {new}.", "Before: {old}. After: {new}.")
 _AMENDED = Bilingual("{old}, et ce qui le modifie : {new}.", "{old}, and what changes it: {new}.")
@@ -39,7 +39,7 @@ _COUNT = Bilingual(
     "Différences trouvées : {count}. Titres, numérotation et déplacements ne comptent pas.",
     "Differences found: {count}. Headings, numbering and moves do not count.",
 )
-_NOT_SHOWN = Bilingual(" {count} ne sont pas montrées.", " {count} are not shown.")
+_NOT_SHOWN = Bilingual(" Non montrées : {count}.", " Not shown: {count}.")
 _ORDER_GUESSED = Bilingual(
     " Leurs dates ne disent pas lequel est le plus récent.",
     " Their dates do not say which is the later.",
@@ -84,11 +84,11 @@ def write_amendments(page: Page, paper: Paper, amendments: Sequence[Amendment]) 
         return later_entry(amendment, lang) if len(later) > 1 else Entry(amendment.new)
 
     changed: dict[Statement, list[Entry]] = {}
-    for amendment in amendments:
+    for amendment in sorted(amendments, key=lambda each: each.old.order if each.old else 0):
         if amendment.old:
             changed.setdefault(amendment.old, []).append(entry(amendment))
     if changed:
-        rows = [(_heading(old), [[Entry(old)], entries]) for old, entries in changed.items()]
+        rows = [(_clause(old), [[Entry(old)], entries]) for old, entries in changed.items()]
         page.table([name(lang) for name in _HEADER], rows, "")
     if unpaired := [amendment for amendment in amendments if amendment.old is None]:
         page.remark(_UNPAIRED(lang))
@@ -99,13 +99,13 @@ def write_amendments(page: Page, paper: Paper, amendments: Sequence[Amendment]) 
 
 
 def _write_group(page: Page, group: list[Difference]) -> None:
-    rows = [(_heading(new), [[Entry(old)], [Entry(new)]]) for _, old, new in group if old and new]
+    rows = [(_clause(new), [[Entry(old)], [Entry(new)]]) for _, old, new in group if old and new]
     if rows:
         page.table([name(page.lang) for name in _HEADER], rows, "")
         return
     page.paragraph()
     for statement in filter(None, (difference.old or difference.new for difference in group)):
-        heading = _heading(statement)
+        heading = _clause(statement)
         page.item([Entry(statement, f"{heading} —" if heading else "")])
 
 
@@ -116,5 +116,7 @@ def _labels(old: Paper, new: Paper) -> dict[str, str]:
     return {"old": short_label(old.card.label), "new": short_label(new.card.label)}
 
 
-def _heading(statement: Statement) -> str:
-    return short_label(statement.heading, _MAX_HEADING_CHARS)
+def _clause(statement: Statement) -> str:
+    """The heading above a statement, unless that is only the title of its document."""
+    is_title = fold(statement.heading) in fold(statement.passage.label)
+    return "" if is_title else heading_label(statement.heading)

@@ -40,7 +40,6 @@ _CORRESPONDENCE = {
     "mail": wordset("mail mails email emails courriel courriels message messages"),
     "letter": wordset("lettre lettres courrier courriers letter letters"),
 }
-_FILE_NAME = re.compile(r"[^\s/]+\.[a-z]\w{1,3}\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +89,9 @@ class Paper:
     def title_wording(self) -> Wording:
         """The words of its label, of its file's name and of its folder's."""
         file = f"{self.path.stem} {self.path.parent.name}".replace("_", " ")
-        return Wording(f"{self.card.label} {self.card.name} {self.document.title} {file}", self.lang)
+        return Wording(
+            f"{self.card.label} {self.card.name} {self.document.title} {file}", self.lang
+        )
 
     @cached_property
     def opening_wording(self) -> Wording:
@@ -153,9 +154,9 @@ class Collection:
 
         With `slack`, those that it names a little less well come too.
         """
-        if _FILE_NAME.search(fold(target)):
-            if files := [paper for paper in self.papers if _names_file(fold(target), paper)]:
-                return files
+        folded = fold(target)
+        if "." in folded and (files := [each for each in self.papers if _names_file(folded, each)]):
+            return files
         question = self.question(target)
         terms = telling_terms(question)
         candidates = [paper for paper in self.papers if self._meets(paper, question)]
@@ -182,7 +183,9 @@ class Collection:
             return False
         if card.period and card.period.days > 92 and card.issued:
             # The rules of 2026-2027 are of that year, and not of each of its months.
-            is_long = any(asked.days > 92 and asked.overlaps(card.period) for asked in question.periods)
+            is_long = any(
+                asked.days > 92 and asked.overlaps(card.period) for asked in question.periods
+            )
             return is_long or any(asked.overlaps(card.issued) for asked in question.periods)
         if paper.id in self.shelf.cards and card.period:
             return any(self.shelf.period_match(paper.id, asked) for asked in question.periods)
@@ -209,7 +212,14 @@ def _on_card(paper: Paper, term: Term) -> float:
     fit = paper.title_wording.match(term)
     if paper.is_called(word):
         # A lease is a contract, but not every contract is a lease.
-        is_specific = word.rstrip("s") in ("bail", "lease", "tenancy", "handbook", "livret", "statut")
+        is_specific = word.rstrip("s") in (
+            "bail",
+            "lease",
+            "tenancy",
+            "handbook",
+            "livret",
+            "statut",
+        )
         return fit if is_specific else 1.0
     if kind_named(word)[0] and paper.card.kind in ("mail", "amendment", "ledger"):
         # « RE: devis » is no quote.
@@ -227,4 +237,9 @@ def _fit(paper: Paper, terms: Sequence[Term], on_card: Sequence[float]) -> float
         fit if fit >= _IN_OPENING else max(fit, _IN_OPENING * paper.opening_wording.match(term))
         for term, fit in zip(terms, on_card, strict=True)
     ]
-    return sum(fits) if all(fits) else 0.0
+    # « Le bail » is « Bail commercial », rather than « Crédit-bail ».
+    opens_name = (
+        words(paper.card.name)[:1] == [terms[0].word] and kind_named(terms[0].word)[0] == "contract"
+    )
+    is_generic = terms[0].word in ("contrat", "contract")
+    return sum(fits) + (0.1 if opens_name and not is_generic else 0.0) if all(fits) else 0.0

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from renvoi._question.question import Term
-from renvoi._search.papers.matching import Wording
+from renvoi._search.papers.matching import SAME_WORD, SYNONYM, Wording
 from renvoi._text.language import Bilingual
 from renvoi._text.spelling import fold
 
@@ -14,9 +13,9 @@ from . import topics
 from .amendments import Amendments
 from .collection import Collection, Paper
 from .figures import FigureKind
-from .page import Entry, Page, short_label
+from .page import Entry, Page, heading_label, short_label
 from .statements import Statement, related_stems, stems_of, with_cells_apart
-from .summary import later_entry
+from .summary import in_force
 
 MAX_COLUMNS = 10
 MAX_ROWS = 24
@@ -48,11 +47,11 @@ _CLOSING = Bilingual(
 )
 _QUOTED = Bilingual("Chaque case cite son document.", "Each cell quotes its document.")
 _MORE_ROWS = Bilingual(
-    " {count} autres lignes chiffrées ne sont pas dans le tableau.",
-    " {count} other lines with figures are not in the table.",
+    " Autres lignes chiffrées, hors du tableau : {count}.",
+    " Other lines with figures, not in the table: {count}.",
 )
 _MORE_COLUMNS = Bilingual(
-    " {count} documents plus anciens sont laissés de côté.", " {count} older documents are left out."
+    " Documents plus anciens, laissés de côté : {count}.", " Older documents left out: {count}."
 )
 
 
@@ -64,7 +63,12 @@ class Row(NamedTuple):
 
 
 def write_comparison(
-    page: Page, collection: Collection, papers: Sequence[Paper], criteria: Sequence[str], *, short: bool
+    page: Page,
+    collection: Collection,
+    papers: Sequence[Paper],
+    criteria: Sequence[str],
+    *,
+    short: bool,
 ) -> bool:
     """Write the table, and return whether there was anything to compare."""
     lang, columns = page.lang, papers[-MAX_COLUMNS:]
@@ -75,23 +79,19 @@ def write_comparison(
     if criteria:
         rows = [_named_row(name, said, collection) for name in criteria]
     else:
-        rows = _stated_rows(said, page)
+        rows = _stated_rows(said, collection)
     shown = rows[: _SHORT_ROWS if short else MAX_ROWS]
     if not any(cell for row in shown for cell in row.cells):
         return False
 
     amendments = Amendments(collection)
-    overriding = [
-        {old.order: amendment for old, amendment in amendments.in_force(paper).items()}
-        for paper in columns
-    ]
+    overriding = [amendments.by_statement(paper) for paper in columns]
 
     def entries(column: int, statement: Statement | None) -> list[Entry]:
         if statement is None:
             return []
-        if amendment := overriding[column].get(statement.order):
-            return [later_entry(amendment, lang)]
-        return [Entry(_without_first_column_name(statement))]
+        changes = overriding[column].get(statement.order, [])
+        return in_force(statement, changes, lang, collection.today)
 
     cells = [(name, [entries(*cell) for cell in enumerate(own)]) for name, own in shown]
     page.table([_CRITERION(lang), *_column_names(columns)], cells, _NOT_FOUND(lang))
@@ -110,7 +110,7 @@ def write_comparison(
     return True
 
 
-def _stated_rows(said: list[list[Statement]], page: Page) -> list[Row]:
+def _stated_rows(said: list[list[Statement]], collection: Collection) -> list[Row]:
     """The usual terms, then the lines that match from one document to another, then the others."""
     rows, used = [], set[Statement | None]()
     for topic in _TOPICS:
@@ -125,7 +125,7 @@ def _stated_rows(said: list[list[Statement]], page: Page) -> list[Row]:
         ]
         is_new = any(cell and cell not in used for cell in cells)
         if is_new and (all(cells) or topic is not topics.PRICE):
-            rows.append(Row(topic.name(page.lang), cells))
+            rows.append(Row(topic.name(collection.lang), cells))
             used.update(cells)
     rest = [[each for each in own if each not in used and _has_value(each)] for own in said]
     matched = _matched([own[:_MAX_STATEMENTS] for own in rest])
@@ -135,6 +135,12 @@ def _stated_rows(said: list[list[Statement]], page: Page) -> list[Row]:
         for row in matched
         if row not in shared and any(cell and cell.kind == "row" for cell in row.cells)
     ]
+    for row in single:
+        # One quote prices the tolls, and the other says in a sentence that it leaves them out.
+        terms = collection.question(row.name).terms
+        for column, own in enumerate(said):
+            prose = [each for each in own if each.kind == "text" and each.text.endswith(".")]
+            row.cells[column] = row.cells[column] or _best_for(terms, prose, by_synonyms=False)
     return rows + shared + single
 
 
@@ -189,7 +195,7 @@ def _name_of(group: list[Statement | None]) -> str:
     labels = [each.label.split() for each in present if each.label]
     if not labels:
         is_own = present[0].heading and present[0].heading not in present[0].passage.label
-        return short_label(present[0].heading, _MAX_NAME_CHARS) if is_own else ""
+        return heading_label(present[0].heading) if is_own else ""
     names = dict.fromkeys(" ".join(label).split(",")[0] for label in labels[:2])
     return " / ".join(short_label(name, _MAX_NAME_CHARS) for name in names)
 
@@ -208,14 +214,20 @@ def _named_row(name: str, said: list[list[Statement]], collection: Collection) -
     return Row(short_label(name[:1].upper() + name[1:]), cells)
 
 
-def _best_for(terms: Sequence[Term], statements: list[Statement]) -> Statement | None:
+def _best_for(
+    terms: Sequence[Term], statements: list[Statement], *, by_synonyms: bool = True
+) -> Statement | None:
     """The statement that has all the terms, in their own words and with a figure if it can be."""
     terms = [term for term in terms if not term.names_a_value] or terms
     merits = {}
     for statement in statements:
         wording = Wording(statement.text, statement.lang)
         matches = [wording.match(term) for term in terms]
-        if matches and all(matches) and not statement.text.endswith(":"):
+        if (
+            matches
+            and min(matches) >= (SYNONYM if by_synonyms else SAME_WORD)
+            and not statement.text.endswith(":")
+        ):
             merits[statement] = sum(matches), bool(statement.figures)
     return max(merits, key=merits.__getitem__, default=None)
 
@@ -226,13 +238,6 @@ def _has_value(statement: Statement) -> bool:
     if statement.figures_of(*_VALUES):
         return True
     return bool(re.search(r"\d ?(?:db|m2|kw|kg|km|go|gb|places|seats)\b", statement.folded))
-
-
-def _without_first_column_name(statement: Statement) -> Statement:
-    """« Poste : Total TTC ; Prix : 5 € » reads as well without « Poste : »."""
-    if statement.kind == "row" and statement.label:
-        return replace(statement, start=statement.cells[0].start)
-    return statement
 
 
 def _column_names(papers: Sequence[Paper]) -> list[str]:

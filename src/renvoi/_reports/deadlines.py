@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from renvoi._text.markers import strip_markers
 from renvoi._text.periods import Period, find_periods, month_of
 from renvoi._text.spelling import fold
 
-from .amendments import Amendments
+from .amendments import Amendment, Amendments
 from .collection import Collection, Paper
 from .figures import figures_in
 from .page import Entry, Page, short_label
@@ -29,8 +29,10 @@ _MAX_LABEL_CHARS = 70
 _RANGE = re.compile(r" ?(?:au|to|until|through|et|and|-|–) (?:\w+day |\w+di )?")
 _FIRST_DAY = re.compile(r"\b(?:du|les|from) (\d\d?)(?:er)? (?:au|et|to) $")
 _OF_ISSUE = re.compile(
-    r"\b(?:nee? le|born(?: on)?|(?:etabli|emis|edite|signe|imprime)e?s? le|fait a .{2,30}le|issued(?: on)?"
-    r"|dated|(?:d'emission|de facture|invoice date|statement date) ?:|au lieu du|instead of|et non le) $"
+    r"\b(?:nee? le|born(?: on)?|(?:etabli|emis|edite|signe|imprime)e?s? le|fait a .{2,30}le"
+    r"|issued(?: on)?"
+    r"|dated|(?:d'emission|de facture|invoice date|statement date) ?:|au lieu du|instead of"
+    r"|et non le) $"
 )
 _EVERY_YEAR = re.compile(r"chaque annee|tous les ans|(?:each|every) year")
 _BY = re.compile(r"\b(?:avant le|au plus tard le|by|before|no later than) $")
@@ -43,6 +45,7 @@ _FROM = Bilingual("Dates à venir, à partir du {day} :", "Dates to come, from {
 _BETWEEN = Bilingual("Dates du {first} au {last} :", "Dates from {first} to {last}:")
 _NONE = Bilingual("Je n'en ai trouvé aucune.", "I found none.")
 _INSTEAD = Bilingual("Date modifiée. Auparavant :", "This date was moved. Before:")
+_CHANGED = Bilingual("Montant modifié depuis :", "The sum has since changed:")
 _CLOSING = Bilingual(
     "Documents lus : {count}. Les paiements qui reviennent chaque mois ne sont pas listés.",
     "Documents read: {count}. Payments that come back each month are not listed.",
@@ -52,13 +55,13 @@ _UNREAD = Bilingual(
     " Not read (spreadsheets, manuals, earlier editions…): {count}.",
 )
 _LATER = Bilingual(
-    " {count} autres dates suivent : demandez un mois ou une année.",
-    " {count} more dates follow: ask for a month or a year.",
+    " Dates suivantes, non listées : {count}. Demandez un mois ou une année.",
+    " Later dates, not listed: {count}. Ask for a month or a year.",
 )
 
 
 class ListedDeadline(NamedTuple):
-    """A deadline as an answer lists it: its day, its words in Markdown, and its sources' numbers."""
+    """A deadline as an answer lists it: its day, its words in Markdown, and its sources."""
 
     day: date
     words: str
@@ -67,12 +70,16 @@ class ListedDeadline(NamedTuple):
 
 @dataclass(frozen=True)
 class _Deadline:
-    """A day and what gives it. It has a `working` if it was computed, and `moved` an earlier one."""
+    """A day and what gives it. It has a `working` if it was computed.
+
+    `moved` gave an earlier date for it, and `changed` gives a later value for a sum that it quotes.
+    """
 
     day: date
     statements: list[Statement]
     working: str = ""
     moved: Statement | None = None
+    changed: list[Statement] = field(default_factory=list)
 
 
 def deadlines_in(answer: Answer) -> list[ListedDeadline]:
@@ -103,7 +110,9 @@ def window_of(target: str, today: date) -> tuple[Period, str] | None:
     for period, start, end in find_periods(target, today)[:1]:
         if not period.has_year:
             period = next(
-                each for each in map(period.in_year, (today.year, today.year + 1)) if each.last >= today
+                each
+                for each in map(period.in_year, (today.year, today.year + 1))
+                if each.last >= today
             )
         if re.search(r"\b(?:avant|d'ici|jusqu|before|by|until)", fold(target[:start])):
             return Period(today, period.last), ""
@@ -112,11 +121,18 @@ def window_of(target: str, today: date) -> tuple[Period, str] | None:
 
 
 def write_deadlines(
-    page: Page, collection: Collection, papers: Sequence[Paper], window: Period | None, *, short: bool
+    page: Page,
+    collection: Collection,
+    papers: Sequence[Paper],
+    window: Period | None,
+    *,
+    short: bool,
 ) -> bool:
     """List the deadlines of some documents, from today or within a window. Say if there is any."""
     lang, first = page.lang, window.first if window else collection.today
-    read = [paper for paper in papers if _may_have_deadlines(paper, papers, collection)][-MAX_PAPERS:]
+    read = [paper for paper in papers if _may_have_deadlines(paper, papers, collection)][
+        -MAX_PAPERS:
+    ]
     amendments = Amendments(collection)
     found: dict[tuple[date, str], _Deadline] = {}
     for paper in read:
@@ -129,7 +145,9 @@ def write_deadlines(
     shown = ordered[: _SHORT_DEADLINES if short else MAX_DEADLINES]
 
     if window:
-        page.remark(_BETWEEN(lang, first=spell_date(first, lang), last=spell_date(window.last, lang)))
+        page.remark(
+            _BETWEEN(lang, first=spell_date(first, lang), last=spell_date(window.last, lang))
+        )
     else:
         page.remark(_FROM(lang, day=spell_date(first, lang)))
     page.paragraph()
@@ -153,6 +171,7 @@ def _write_item(page: Page, deadline: _Deadline) -> None:
     entries = [Entry(statement, f"{label} —")]
     if deadline.moved:
         entries.append(Entry(deadline.moved, _INSTEAD(page.lang)))
+    entries += [Entry(each, _CHANGED(page.lang)) for each in deadline.changed]
     page.item(entries, f"- {day} ")
 
 
@@ -167,7 +186,9 @@ def _may_have_deadlines(paper: Paper, papers: Sequence[Paper], collection: Colle
     return not (is_edited and collection.later_editions(paper))
 
 
-def _deadlines_of(paper: Paper, amendments: Amendments, first: date, lang: Lang) -> Iterator[_Deadline]:
+def _deadlines_of(
+    paper: Paper, amendments: Amendments, first: date, lang: Lang
+) -> Iterator[_Deadline]:
     card = paper.card
     issued = date.fromisoformat(card.date) if card.date else None
     written = [
@@ -176,32 +197,35 @@ def _deadlines_of(paper: Paper, amendments: Amendments, first: date, lang: Lang)
         for day in _days_in(statement, paper, issued, first)
         if day >= first
     ]
-    is_contract = card.kind == "contract" or (card.kind == "other" and paper.document.passages > 3)
-    overriding = {}
-    if written or is_contract:
-        overriding = {old.order: each for old, each in amendments.in_force(paper).items()}
+    is_contract = card.kind in ("contract", "other")
+    overriding = amendments.by_statement(paper) if written or is_contract else {}
+
+    def changes(statement: Statement, *kinds: str) -> list[Amendment]:
+        found = overriding.get(statement.order, [])
+        return [each for each in found if each.figure and each.figure.kind in kinds]
+
     for deadline in written:
         [statement] = deadline.statements
-        amendment = overriding.get(statement.order)
-        if not (amendment and amendment.new.figures_of("date")):
-            yield deadline
-            continue
-        later = amendment.paper
-        days = _days_in(amendment.new, later, _day_of(later.card.date), first)
-        if amendment.new.figures_of("amount", "percent"):
-            # It changes a sum, and its date only says from when.
-            yield deadline
-        for day in days:
-            yield replace(deadline, day=day, statements=[amendment.new], moved=statement)
+        moves = changes(statement, "date")
+        for move in moves:
+            for day in _days_in(move.new, move.paper, _day_of(move.paper.card.date), first):
+                yield _Deadline(day, [move.new], moved=statement)
+        if not moves:
+            sums = [each.new for each in changes(statement, "amount", "percent")]
+            yield replace(deadline, changed=sums)
     if is_contract:
         current = [
-            overriding[each.order].new if each.order in overriding else each
+            next((change.new for change in changes(each, "date", "duration")), each)
             for each in paper.statements
         ]
-        for day, working, statements in contract_dates(current, _day_of(card.effective), first, lang):
+        for day, working, statements in contract_dates(
+            current, _day_of(card.effective), first, lang
+        ):
             yield _Deadline(day, statements, working)
     elif issued and card.kind in ("quote", "invoice"):
-        for counted in filter(None, (counted_from(each, issued, lang) for each in paper.statements)):
+        for counted in filter(
+            None, (counted_from(each, issued, lang) for each in paper.statements)
+        ):
             yield _Deadline(counted.day, counted.statements, counted.working)
 
 
@@ -241,7 +265,9 @@ def _year_added(
         since = issued if is_news or statement.kind == "row" else None
     if since is None:
         return None
-    day = next(each for year in (0, 1) if (each := period.in_year(since.year + year).first) >= since)
+    day = next(
+        each for year in (0, 1) if (each := period.in_year(since.year + year).first) >= since
+    )
     # « le 24 novembre », written on 2 December, is past.
     is_likely_past = since == issued and (day - since).days > 240
     return None if is_likely_past else day

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from renvoi._text.dates import with_dates_spelt
-from renvoi._text.language import ANY_FUNCTION_WORD
+from renvoi._text.language import ANY_FUNCTION_WORD, Lang
 from renvoi._text.spelling import fold, words, wordset
 
 from .figures import number_of
@@ -69,7 +69,9 @@ class _Version:
 
     def __init__(self, statements: Sequence[Statement]) -> None:
         self.tokens = {each: tokens for each in statements if (tokens := _tokens_of(each))}
-        self._keys = set(self.tokens.values())
+        # A short sentence is read as a heading if a paragraph goes on after it.
+        headings = {(each.heading, each.lang) for each in statements}
+        self._keys = {*self.tokens.values(), *(_tokens_in(*heading) for heading in headings)}
         run = [token for tokens in self.tokens.values() for token in tokens]
         self._triples = set(zip(run, run[1:], run[2:], strict=False))
         self._text = f" {' '.join(run)} "
@@ -106,9 +108,13 @@ def _tokens_of(statement: Statement) -> tuple[str, ...]:
     text = statement.text
     if statement.kind == "row" and statement.cells:
         text = " ; ".join(statement.passage.text[cell.start : cell.end] for cell in statement.cells)
+    return _tokens_in(text, statement.lang)
+
+
+def _tokens_in(text: str, lang: Lang) -> tuple[str, ...]:
     if numbering := NUMBERING.match(text):
         text = text[numbering.end() :]
-    folded = _REFERENCE.sub(r"\1", fold(with_dates_spelt(text, statement.lang)))
+    folded = _REFERENCE.sub(r"\1", fold(with_dates_spelt(text, lang)))
     return tuple(
         repr(number_of(found[0])) if found["number"] else _SAME_WORDS.get(found[0], found[0])
         for found in _TOKEN.finditer(folded)

@@ -16,10 +16,24 @@ _NUMBER_WORDS = {
     )
     for number, word in enumerate(names.split(), 1)
 } | {
-    **{"une": 1, "dix-huit": 18, "vingt": 20, "vingt et un": 21, "vingt-quatre": 24, "trente": 30},
-    **{"trente-six": 36, "quarante-cinq": 45, "soixante": 60, "quatre-vingt-dix": 90},
-    **{"eighteen": 18, "twenty": 20, "twenty-one": 21, "twenty-four": 24, "thirty": 30},
-    **{"forty-five": 45, "sixty": 60, "ninety": 90},
+    "une": 1,
+    "dix-huit": 18,
+    "vingt": 20,
+    "vingt et un": 21,
+    "vingt-quatre": 24,
+    "trente": 30,
+    "trente-six": 36,
+    "quarante-cinq": 45,
+    "soixante": 60,
+    "quatre-vingt-dix": 90,
+    "eighteen": 18,
+    "twenty": 20,
+    "twenty-one": 21,
+    "twenty-four": 24,
+    "thirty": 30,
+    "forty-five": 45,
+    "sixty": 60,
+    "ninety": 90,
 }
 _UNITS = {
     "year": r"ans?|annees?|years?",
@@ -42,11 +56,10 @@ _PATTERNS: dict[FigureKind, re.Pattern[str]] = {
     ),
     "percent": re.compile(rf"(?P<value>{_DIGITS}) ?(?:%|pour ?cent|per ?cent)"),
     "monthly": re.compile(
-        r"\b(?P<value>\d\d?)(?:er|st|nd|rd|th)? (?:de chaque|du|of (?:each|every|the)) (?:mois|month)"
+        r"\b(?P<value>\d\d?)(?:er|st|nd|rd|th)? (?:de chaque|du|of (?:each|every|the)) (?:mois"
+        r"|month)"
     ),
-    "time": re.compile(
-        r"\b(?P<value>\d\d?)(?: ?h(?: ?\d\d)?\b|:\d\d\b|(?:\.\d\d)? ?[ap]\.?m\b)"
-    ),
+    "time": re.compile(r"\b(?P<value>\d\d?)(?: ?h(?: ?\d\d)?\b|:\d\d\b|(?:\.\d\d)? ?[ap]\.?m\b)"),
     "duration": re.compile(rf"(?P<value>{_COUNT})(?: \(\d+\))?[ -](?P<unit>{_ANY_UNIT})\b"),
     "number": re.compile(rf"(?P<value>{_DIGITS})"),
 }

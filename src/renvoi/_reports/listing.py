@@ -1,7 +1,6 @@
 """List the documents that speak of something, or that are from someone or from a period."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from renvoi._core.passage import Passage
 from renvoi._question.question import Question, Term
@@ -18,6 +17,7 @@ MAX_LISTED = 25
 _SHORT_LIST = 5
 _MAX_PASSAGES = 3000
 _MAX_QUOTE_CHARS = 200
+_MIN_INFLECTED = 6
 _ANY_DOCUMENT = ("document", "doc", "fichier", "papier", "texte", "file", "paper")
 
 _FOUND = Bilingual("Documents trouvés : {count}.", "Documents found: {count}.")
@@ -31,9 +31,10 @@ _BY_SYNONYMS = Bilingual(
     "None uses those words: these have related ones.",
 )
 _UNDATED = Bilingual(
-    "Documents dont la date n'est pas connue : {count}.", "Documents whose date is not known: {count}."
+    "Documents dont la date n'est pas connue : {count}.",
+    "Documents whose date is not known: {count}.",
 )
-_MORE = Bilingual("{count} autres ne sont pas listés.", "{count} more are not listed.")
+_MORE = Bilingual("Plus anciens, non listés : {count}.", "Older ones, not listed: {count}.")
 
 
 def write_listing(page: Page, collection: Collection, asked: ReportRequest) -> bool:
@@ -52,6 +53,10 @@ def write_listing(page: Page, collection: Collection, asked: ReportRequest) -> b
     found: dict[Paper, Statement | None] = dict.fromkeys(papers)
     if terms and asked.relation == "about":
         found, is_complete = _speaking_of(terms, papers, collection, by_synonyms=False)
+        titled = [paper for paper in papers if _is_titled(paper, terms)]
+        found = dict.fromkeys(titled) | found
+        # What a document's title speaks of matters more than what it mentions.
+        papers = sorted(papers, key=set(titled).__contains__)
         notes.append((_BY_WORDS if found else _BY_SYNONYMS)(lang))
         if not found:
             found, is_complete = _speaking_of(terms, papers, collection, by_synonyms=True)
@@ -88,7 +93,7 @@ def _speaking_of(
 ) -> tuple[dict[Paper, Statement | None], bool]:
     """The documents with a passage that has all the terms, and whether all passages were seen."""
     library, by_id = collection.library, {paper.id: paper for paper in papers}
-    phrases = [(term.word,) for term in terms]
+    phrases: list[tuple[str, ...]] = [(term.word,) for term in terms]
     if by_synonyms:
         phrases += [tuple(words(each.text)) for term in terms for each in term.synonyms]
     passages = library.store.passages.search(
@@ -98,7 +103,12 @@ def _speaking_of(
         limit=_MAX_PASSAGES,
         requiring=() if by_synonyms else [term.word for term in terms],
     )
-    has_term = _has_related_word if by_synonyms else _has_word
+
+    def has_term(text: str, term: Term, passage: Passage) -> bool:
+        if by_synonyms:
+            return bool(Wording(text, passage.lang or "fr").match(term))
+        return _has_word(text, term)
+
     found: dict[Paper, Statement | None] = {}
     for passage in passages:
         paper = by_id.get(passage.document)
@@ -110,29 +120,34 @@ def _speaking_of(
                 for each in [*statements_of([passage]), *_headings_of(passage)]
             }
             if counts:
-                found[paper] = max(counts, key=lambda each: (counts[each], len(each.text) < _MAX_QUOTE_CHARS))
+                found[paper] = max(
+                    counts, key=lambda each: (counts[each], len(each.text) < _MAX_QUOTE_CHARS)
+                )
     return found, len(passages) < _MAX_PASSAGES
 
 
-def _has_word(text: str, term: Term, passage: Passage) -> bool:
+def _has_word(text: str, term: Term) -> bool:
     """« assurances » is « assurance », but « il assure le nettoyage » is not, for all its stem."""
-    root = term.word.removesuffix("s")
+    sought = term.word.removesuffix("s")
+    if len(sought) < _MIN_INFLECTED:
+        return any(word.removesuffix("s") == sought for word in words(text))
     return any(
-        word.removesuffix("s") == root
-        or (len(root) > 5 and len(commonprefix([word, root])) >= max(len(word), len(root)) - 2)
-        for word in words(text)
+        word.startswith(sought[:-1]) and len(word) <= len(sought) + 2 for word in words(text)
     )
 
 
-def _has_related_word(text: str, term: Term, passage: Passage) -> bool:
-    return bool(Wording(text, passage.lang or "fr").match(term))
+def _is_titled(paper: Paper, terms: Sequence[Term]) -> bool:
+    title = f"{paper.card.label} {paper.path.stem}".replace("_", " ")
+    return all(_has_word(title, term) for term in terms)
 
 
 def _is_from(paper: Paper, terms: Sequence[Term]) -> bool:
     """By its letterhead or its sender; if it has none, by its title and its first line."""
     sender = paper.card.issuer
     if paper.card.kind == "mail":
-        headers = (each.text for each in paper.statements if each.kind == "row" and each.is_formality)
+        headers = (
+            each.text for each in paper.statements if each.kind == "row" and each.is_formality
+        )
         sender += " " + next(headers, "").partition(";")[0]
     elif not sender:
         sender = paper.card.label + " " + paper.opening[0].text.partition("\n")[0]
@@ -146,7 +161,7 @@ def _identifying(paper: Paper, terms: Sequence[Term], question: Question) -> Sta
     lines = [*_headings_of(passage), *statements_of(paper.opening)]
     for line in lines:
         is_dated = question.periods and line.figures_of("date")
-        if any(_has_word(line.text, term, passage) for term in terms) or (is_dated and not terms):
+        if any(_has_word(line.text, term) for term in terms) or (is_dated and not terms):
             return line
     part = passage.parts[0]
     return lines[0] if lines else Statement(passage, part.start, part.end, part.kind, "", 0, (0, 0))

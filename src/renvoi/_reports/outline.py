@@ -1,6 +1,7 @@
 """The summary of a long text: its parts in order, each by a sentence of its own."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -10,13 +11,12 @@ from renvoi._core.passage import SECTION_SEPARATOR, Passage
 from renvoi._text.sentences import leans_back
 from renvoi._text.spelling import words, wordset
 
-from .page import Entry, short_label
+from .page import Entry, heading_label
 from .statements import Statement, statements_of
 
 _MAX_PARTS = 16
 _STRETCHES = 7
 _PASSAGES_READ = 3
-_MAX_HEADING_CHARS = 60
 _MIN_SENTENCE_CHARS = 30
 _MAX_SENTENCE_CHARS = 330
 # What a line takes beside its heading and its sentence: its number, signs and marker.
@@ -53,17 +53,17 @@ def parts_of(passages: Sequence[Passage]) -> list[tuple[str, list[Passage]]]:
     """A text under the first level of headings that divides it, or else in equal stretches."""
     paths = {passage: passage.section.split(SECTION_SEPARATOR) for passage in passages}
     for depth in range(max(map(len, paths.values()))):
-        grouped = groupby(passages, key=lambda passage: paths[passage][: depth + 1])  # noqa: B023
+        grouped = groupby(passages, key=lambda passage: paths[passage][: depth + 1])
         parts = [(path[-1], list(own)) for path, own in grouped]
         if len(parts) > 1 and max(len(own) for _, own in parts) <= 0.8 * len(passages):
             return parts
-    size = math.ceil(len(passages) / _STRETCHES) if len(passages) > _PASSAGES_READ else len(passages)
+    size = (
+        math.ceil(len(passages) / _STRETCHES) if len(passages) > _PASSAGES_READ else len(passages)
+    )
     return [("", list(passages[start : start + size])) for start in range(0, len(passages), size)]
 
 
-def _evenly(
-    parts: list[tuple[str, list[Passage]]], count: int
-) -> list[tuple[str, list[Passage]]]:
+def _evenly(parts: list[tuple[str, list[Passage]]], count: int) -> list[tuple[str, list[Passage]]]:
     if len(parts) <= count:
         return parts
     return [parts[round(n * (len(parts) - 1) / (count - 1))] for n in range(count)]
@@ -71,7 +71,7 @@ def _evenly(
 
 def _entry_for(heading: str, passages: list[Passage], allowance: int) -> Entry | None:
     """A part's most telling sentence that fits, or else its heading alone."""
-    caption = short_label(heading, _MAX_HEADING_CHARS) if heading != passages[0].title else ""
+    caption = heading_label(heading) if heading != passages[0].title else ""
     statements = statements_of(passages)
     ranked = _by_centrality(statements)
     fitting = [each for each in ranked if len(each.text) + len(caption) <= allowance]
@@ -80,8 +80,12 @@ def _entry_for(heading: str, passages: list[Passage], allowance: int) -> Entry |
         return Entry(fitting[0], caption)
     first = passages[0]
     for part in first.parts:
-        if part.kind == "heading" and first.text[part.start : part.end] == heading:
-            return Entry(_cut(Statement(first, part.start, part.end, "heading", "", 0, (0, 0)), allowance))
+        if caption and part.kind == "heading" and first.text[part.start : part.end] == heading:
+            number = re.match(r"(?:\d[\d.]* +(?=\w))?", heading)
+            start = part.start + (number.end() if number else 0)
+            return Entry(
+                _cut(Statement(first, start, part.end, "heading", "", 0, (0, 0)), allowance)
+            )
     if chosen := ranked or statements:
         return Entry(_cut(chosen[0], allowance - len(caption)), caption)
     return None
@@ -99,7 +103,7 @@ def _cut(statement: Statement, limit: int) -> Statement:
 
 def _sentences_of(statements: list[Statement], room: int) -> list[Entry]:
     """The most telling sentences of a short text, in their order."""
-    kept = []
+    kept: list[Statement] = []
     for statement in (_by_centrality(statements) or statements)[:_STRETCHES]:
         room -= len(statement.text) + _LINE_CHARS
         if kept and room < 0:
@@ -117,6 +121,12 @@ def _by_centrality(statements: list[Statement]) -> list[Statement]:
         weight = sum(math.log(counts[stem]) for stem in statement.stems)
         return weight / math.sqrt(len(statement.stems) + 4)
 
+    card = statements[0].passage.card if statements else None
+    if card and card.kind not in ("", "manual"):
+        # In rules or minutes, what counts has a figure.
+        return sorted(
+            whole, key=lambda each: (not each.figures_of("amount", "percent"), not each.figures)
+        )
     return whole[:1] + sorted(whole[1:], key=centrality, reverse=True)
 
 

@@ -12,7 +12,7 @@ from .collection import Collection, Paper
 from .outline import outline_of
 from .page import Entry, Page, short_label
 from .statements import Statement, stems_of
-from .summary import key_points, later_entry
+from .summary import in_force, key_points
 
 MAX_SUMMARY_CHARS = 1500
 MAX_DOCUMENTS = 12
@@ -26,15 +26,22 @@ _MAX_CONTRACT_PASSAGES = 1500
 _MAX_NAMED = 3
 
 _REPLACED = Bilingual("Ce document est remplacé par : {label}.", "This was replaced by: {label}.")
+_MAY_CHANGE = Bilingual(
+    "Un document plus récent peut le modifier : {label}.",
+    "A later document may change it: {label}.",
+)
 _LEFT_OUT = Bilingual(
-    "Extraits : {shown} passages cités sur {total}.", "Excerpts: {shown} of {total} passages quoted."
+    "Ce résumé ne dit pas tout. Passages cités : {shown} sur {total}.",
+    "This summary leaves things out. Passages quoted: {shown} of {total}.",
 )
 _PARTS_LEFT_OUT = Bilingual(
     "{shown} parties sur {total}, prises du début à la fin.",
     "{shown} of {total} parts, taken from start to end.",
 )
 _OTHERS = Bilingual("Autres documents possibles : {labels}.", "You may also mean: {labels}.")
-_FOLDER = Bilingual("{count} documents, un extrait de chacun :", "{count} documents, a line of each:")
+_FOLDER = Bilingual(
+    "{count} documents, un extrait de chacun :", "{count} documents, a line of each:"
+)
 _FOLDER_PART = Bilingual(
     "Les {shown} plus récents de {count} documents, un extrait de chacun :",
     "The latest {shown} of {count} documents, a line of each:",
@@ -68,18 +75,24 @@ class Overview:
             page.remark(_REPLACED(lang, label=short_label(later.card.label)))
             page.name(later.opening[0])
             self.cites_outdated = True
+        for later in self._amendments.unexplained(paper)[-1:]:
+            page.remark(_MAY_CHANGE(lang, label=short_label(later.card.label)))
+            page.name(later.opening[0])
+            self.cites_outdated = True
         labels = " ; ".join(short_label(other.card.label, 60) for other in others[-_MAX_NAMED:])
         closing = _OTHERS(lang, labels=labels) if others and not short else ""
         limit = _MAX_SHORT_CHARS if short else MAX_SUMMARY_CHARS
-        room = limit - len(page.text) - len(closing) - len(_PARTS_LEFT_OUT(lang, shown=10, total=100)) - 8
+        room = (
+            limit - len(page.text) - len(closing) - len(_LEFT_OUT(lang, shown=10, total=1000)) - 8
+        )
         passages = list(dict.fromkeys(each.passage for each in section)) or paper.passages
         left_out = ""
         if _has_terms(paper, len(passages)):
-            points = self._points(paper, section or paper.statements, is_section=bool(section))
+            points = self._points(paper, section)
             lines = _fitted(points, room, _SHORT_POINTS if short else _MAX_POINTS)
         else:
             entries, parts = outline_of(passages, room)
-            lines = [[entry] for entry in entries]
+            lines = [self._in_force(paper, entry) for entry in entries]
             if len(entries) < parts:
                 left_out = _PARTS_LEFT_OUT(lang, shown=len(entries), total=parts)
         self._numbered(lines)
@@ -100,7 +113,7 @@ class Overview:
         lines = []
         for paper in reversed(shown):
             if _has_terms(paper, paper.document.passages):
-                entries = [entry for _, point in self._points(paper, paper.statements)[:1] for entry in point]
+                entries = [entry for _, point in self._points(paper)[:1] for entry in point]
             else:
                 entries = outline_of(paper.opening[:3], _MAX_SHORT_CHARS // 2).entries[:1]
             if entries:
@@ -121,9 +134,13 @@ class Overview:
         ]
         if sum(len(each.text) + _LINE_CHARS for each in clause) > MAX_SUMMARY_CHARS:
             clause = [each for each in clause if each.paragraph >= statement.paragraph]
-        title = dict.fromkeys(filter(None, (paper.card.label, statement.heading)))
+        title = [paper.card.label]
+        if statement.heading not in paper.card.label:
+            title.append(statement.heading)
         page.remark(SECTION_SEPARATOR.join(map(short_label, title)))
-        points = self._in_force(paper, clause or [statement])
+        points = [
+            (each.order, self._in_force(paper, Entry(each))) for each in clause or [statement]
+        ]
         lines = _fitted(points, MAX_SUMMARY_CHARS - len(page.text) - 50, len(points), skip=False)
         page.paragraph()
         for entries in lines:
@@ -132,23 +149,25 @@ class Overview:
             page.remark(_MORE(page.lang))
 
     def _points(
-        self, paper: Paper, statements: Sequence[Statement], *, is_section: bool = False
+        self, paper: Paper, section: Sequence[Statement] = ()
     ) -> list[tuple[int, list[Entry]]]:
-        if is_section:
-            ranked = sorted(statements, key=lambda each: (not each.figures, each.kind != "text"))
-            return self._in_force(paper, [each for each in ranked if not each.is_formality])
-        amendments = self._amendments.of(paper)
-        self.cites_outdated |= bool(amendments)
-        return key_points(paper, statements, amendments, self._page.lang, self._collection.today)
+        if section:
+            ranked = sorted(section, key=lambda each: (not each.figures, each.kind != "text"))
+            said = (each for each in ranked if not each.is_formality)
+            return [(each.order, self._in_force(paper, Entry(each))) for each in said]
+        self.cites_outdated |= bool(self._amendments.of(paper))
+        return key_points(paper, self._amendments, self._page.lang, self._collection.today)
 
-    def _in_force(self, paper: Paper, statements: Sequence[Statement]) -> list[tuple[int, list[Entry]]]:
-        overriding = self._amendments.in_force(paper)
-        self.cites_outdated |= bool(overriding)
-        entries = {
-            later_entry(overriding[each], self._page.lang) if each in overriding else Entry(each): each
-            for each in statements
-        }
-        return [(statement.order, [entry]) for entry, statement in entries.items()]
+    def _in_force(self, paper: Paper, entry: Entry) -> list[Entry]:
+        """A quote of a paper, or else of what has replaced it."""
+        amendments, quoted = self._amendments.of(paper), entry.statement
+        self.cites_outdated |= bool(amendments)
+        for amendment in amendments:
+            old = amendment.old
+            if old and (old.passage, old.start) == (quoted.passage, quoted.start):
+                changes = self._amendments.by_statement(paper)[old.order]
+                return in_force(old, changes, self._page.lang, self._collection.today)
+        return [entry]
 
     def _numbered(self, lines: Sequence[Sequence[Entry]]) -> None:
         self._page.paragraph()
@@ -166,7 +185,9 @@ def section_of(paper: Paper, name: str) -> list[Statement]:
         if number:
             # An appendix 1 is not article 1.
             prefix = noun if noun in ("annexe", "schedule") else r"(?!annexe|schedule)(?:[a-z]+ )?"
-            return bool(re.match(rf"{prefix} ?(?:n° ?)?{re.escape(number[1])}\b(?!\.\d)", fold(heading)))
+            return bool(
+                re.match(rf"{prefix} ?(?:n° ?)?{re.escape(number[1])}\b(?!\.\d)", fold(heading))
+            )
         return bool(wanted) and wanted <= stems_of(heading, paper.lang)
 
     def is_under(passage: Passage) -> bool:
@@ -176,7 +197,8 @@ def section_of(paper: Paper, name: str) -> list[Statement]:
     return [
         each
         for each in paper.statements
-        if each.passage in passages or (each.heading not in each.passage.section and is_named(each.heading))
+        if each.passage in passages
+        or (each.heading not in each.passage.section and is_named(each.heading))
     ]
 
 

@@ -1,6 +1,8 @@
 """A report as it is written: Markdown in which each quote is a sentence with its exact citation."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from renvoi._core.drafts import Draft
@@ -14,6 +16,7 @@ from renvoi._text.spelling import shorten
 from .statements import Statement
 
 _MAX_LABEL_CHARS = 90
+_MAX_HEADING_CHARS = 50
 _WORKED_OUT = Bilingual("calculé d'après les passages cités", "worked out from the cited passages")
 
 
@@ -75,7 +78,10 @@ class Page:
         self._add(" ".join([working, *quotes]), "supported", _WORKED_OUT(self.lang), citations)
 
     def table(
-        self, header: Sequence[str], rows: Sequence[tuple[str, Sequence[Sequence[Entry]]]], empty: str
+        self,
+        header: Sequence[str],
+        rows: Sequence[tuple[str, Sequence[Sequence[Entry]]]],
+        empty: str,
     ) -> None:
         """Add a table. Each row has a name, then the quotes of each cell, or else says `empty`."""
         self.paragraph()
@@ -91,7 +97,8 @@ class Page:
         self.text += opening if not self.text or self.text.endswith("\n") else f"\n{opening}"
 
     def _quote(self, entries: Sequence[Entry], *, is_cell: bool = False) -> None:
-        for position, (statement, caption) in enumerate(entries):
+        for position, (whole, caption) in enumerate(entries):
+            statement = _without_first_column_name(whole)
             citation = self._citation(statement)
             before, written = f"*{caption}* " if caption else "", _written(statement, citation)
             if is_cell:
@@ -112,6 +119,23 @@ class Page:
 def short_label(label: str, limit: int = _MAX_LABEL_CHARS) -> str:
     """A document's label or a heading, cut short, as Markdown that stays text."""
     return inline(shorten(label, limit))
+
+
+def heading_label(heading: str) -> str:
+    """A heading as a caption. Its bare number is dropped, as it would pass for that of an item."""
+    return short_label(re.sub(r"^\d[\d.]* +(?=\w)", "", heading), _MAX_HEADING_CHARS)
+
+
+def _without_first_column_name(statement: Statement) -> Statement:
+    """« Poste : Total TTC ; Prix : 5 € » reads as well without « Poste : »."""
+    is_labelled_row = statement.kind == "row" and statement.label and len(statement.cells) > 1
+    if is_labelled_row and statement.start < statement.cells[0].start < statement.end:
+        return (
+            statement
+            if statement.is_formality
+            else replace(statement, start=statement.cells[0].start)
+        )
+    return statement
 
 
 def _written(statement: Statement, citation: Citation) -> str:

@@ -61,11 +61,11 @@ _CHANGES = (
     r"(?:qu est ce qui|ce qui|qu y a t il qui) (?:a change|change|a ete modifie|differe)"
     rf"(?: (?:entre|dans|avec|sur|depuis|d une?) {_TARGET})?",
     rf"(?:que|qu est ce que|qu a) (?:change|modifie) {_TARGET}",
-    rf"(?:qu est ce que )?(?P<target>l avenant.*?) (?:a )?(?:change|modifie)(?: quoi)?",
+    r"(?:qu est ce que )?(?P<target>l avenant.*?) (?:a )?(?:change|modifie)(?: quoi)?",
     rf"{_WHAT_ARE}(?:quel(?:le)?s )?(?:les |the )?(?:changements|modifications|nouveautes|changes)"
     rf" (?:y a t il )?(?:entre|dans|apporte(?:e?s)? par|between|in|made by|{_OF}) ?{_TARGET}",
     rf"what(?: has| s)? (?:changed|new|is new|is different)(?: (?:between|in|with) {_TARGET})?",
-    rf"what (?:does|did) (?P<target>.+?) change",
+    r"what (?:does|did) (?P<target>.+?) change",
 )
 _COMPARISON = (
     rf"(?:compare[rz]?)(?: moi)? {_TARGET}",
@@ -81,7 +81,8 @@ _DUE = (
 )
 _COMING = r"(?:prochaine?s|futures|upcoming|next|coming)"
 _DEADLINES = (
-    rf"{_WHAT_ARE}(?:quelles |what |which )?(?:la liste de |le calendrier de )?(?:toutes |all )?"
+    rf"{_WHAT_ARE}(?:quelles |what |which |(?:resume|recapitule|summari[sz]e)(?: moi)? )?"
+    r"(?:la liste de |le calendrier de )?(?:toutes |all )?"
     rf"(?:(?:mes|nos|les|my|our|the) )?(?:{_COMING} )?{_DUE}"
     r"(?: (?:a venir|ai je|avons nous|arrivent|approchent|do (?:i|we) have|(?:are )?coming up))*"
     r"(?: (?P<target>.+))?",
@@ -90,7 +91,8 @@ _DEADLINES = (
 )
 _WHICH = (
     rf"(?:(?:dans |in )?(?:quel(?:le)?s|which|what)(?: sont| of)?|{_GIVE}(?:trouve |find )?)"
-    rf" ?(?:tous |toutes |all )?(?:les |mes |nos |my |our |the )?(?P<noun>{PAPER_NOUN}(?:s|(?<=baux)"
+    rf" ?(?:tous |toutes |all )?(?:les |mes |nos |my |our |the )?(?P<noun>{PAPER_NOUN}(?:s"
+    rf"|(?<=baux)"
     r"|(?<=devis)|(?<=policies)))(?: qui| that| which)? "
 )
 _LISTINGS: tuple[tuple[Relation, str], ...] = (
@@ -125,13 +127,16 @@ _STARTS_WITH_PAPERS = re.compile(
     r"(?:(?:l[ea]?s?|[cmd]es|nos|mon|ma|ce|du|tou\w+|deux|trois|quatre|ancien\w*|nouve\w+|\d+) )*"
     rf"(?!(?:tarif|assurance|mutuelle) (?:horaire|journalier)){PAPER_NOUN}s?\b"
     # In English the noun comes last: "the two moving quotes".
-    rf"|(?:the|these|my|our|all|both) (?:(?!of |and )\S+ ){{0,4}}{PAPER_NOUN}s?(?: and .+| for .+)?$"
+    rf"|(?:the|these|my|our|all|both) (?:(?!of |and )\S+ ){{0,4}}{PAPER_NOUN}s?(?: and .+"
+    rf"| for .+)?$"
     r"|(?:les deux|les|them|both|the two)$"
 )
 _NAMES_A_PAPER = re.compile(rf"\b{PAPER_NOUN}s?\b(?! \d+\.\d)|\w\.[a-z]\w{{1,3}}\b")
 _FILES = re.compile(r".+\.[a-z]\w{1,3}\b.* .+\.[a-z]\w{1,3}")
 # « Compare Globétude et Nomadia »
-_NAMES = re.compile(r"(?!(?:l[ea]?s?|the|an?|une?) )(?:\S+ ){1,3}(?:et|and|avec|with|vs|to)(?: \S+){1,3}")
+_NAMES = re.compile(
+    r"(?!(?:l[ea]?s?|the|an?|une?) )(?:\S+ ){1,3}(?:et|and|avec|with|vs|to)(?: \S+){1,3}"
+)
 # The difference between two bills is a sum, which is computed.
 _OF_SUMS = re.compile(r"\bdifference\b.*\b(?:factur|bulletin|fiche|quittance|invoice|bill|payslip)")
 _SEPARATOR = re.compile(r", (?:et |and )?| et | and ", re.IGNORECASE)

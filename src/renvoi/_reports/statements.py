@@ -8,6 +8,7 @@ from functools import cached_property
 from renvoi._core.passage import SECTION_SEPARATOR, BlockKind, Cell, Passage
 from renvoi._question.thesaurus import find_expressions
 from renvoi._text.courtesies import is_courtesy
+from renvoi._text.dates import is_date_word
 from renvoi._text.language import ANY_FUNCTION_WORD, Lang
 from renvoi._text.spelling import fold, words
 from renvoi._text.terms import stem
@@ -18,7 +19,8 @@ from .figures import Figure, FigureKind, figures_in
 # « Article 4 – », "2.3", « b) »
 NUMBERING = re.compile(
     r"(?:(?:article|art\.|clause|section|r[ée]solution) (?:n° ?)?(?:\d+(?:\.\d+)*|[ivx]+\b)"
-    r" ?[.:–—-]?|\d\d?(?:\.\d\d?)+\.?(?= (?-i:[A-ZÀ-Ý])|$)|(?:\d\d?|[ivx]+|[a-z])[.)](?= |$))\s*",
+    r" ?[.:–—-]?|\d\d?(?:\.\d\d?)+\.?(?= (?-i:[A-ZÀ-Ý])|$)|(?:\d\d?|[ivx]+)[.)](?= |$)"
+    r"|[a-z]\)(?= |$))\s*",
     re.IGNORECASE,
 )
 _MAX_RUN_IN_WORDS = 4
@@ -104,7 +106,7 @@ class Statement:
 
 
 def statements_of(passages: Iterable[Passage]) -> list[Statement]:
-    """The statements of some passages, less headings, numbering and the mail that a reply quotes."""
+    """The statements of some passages, less headings, numbering and quoted mail."""
     found: list[Statement] = []
     for passage in passages:
         heading = section = passage.section.rpartition(SECTION_SEPARATOR)[2]
@@ -127,7 +129,9 @@ def statements_of(passages: Iterable[Passage]) -> list[Statement]:
             else:
                 place = len(found), (passage.position, block)
                 span = passage, start, snippet.end
-                found.append(Statement(*span, snippet.kind, heading, *place, part.cells, snippet.cut))
+                found.append(
+                    Statement(*span, snippet.kind, heading, *place, part.cells, snippet.cut)
+                )
             opens_block = False
     return found
 
@@ -139,7 +143,7 @@ def with_cells_apart(statements: Iterable[Statement]) -> list[Statement]:
     """
     listed = list(statements)
     tables = [_table_of(statement) for statement in listed]
-    found = []
+    found: list[Statement] = []
     for index, statement in enumerate(listed):
         neighbours = tables[max(0, index - 1) : index] + tables[index + 1 : index + 2]
         is_alone = statement.kind == "row" and tables[index] not in neighbours
@@ -154,7 +158,9 @@ def with_cells_apart(statements: Iterable[Statement]) -> list[Statement]:
 def stems_of(text: str, lang: Lang) -> frozenset[str]:
     """The stems of a text's words, small words and figures aside."""
     telling = (word for word in words(text) if word.isalpha() and word not in ANY_FUNCTION_WORD)
-    return frozenset(stem(word, lang) for word in telling if len(word) > 1)
+    return frozenset(
+        stem(word, lang) for word in telling if len(word) > 1 and not is_date_word(word)
+    )
 
 
 def related_stems(text: str, lang: Lang) -> frozenset[str]:

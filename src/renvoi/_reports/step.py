@@ -73,7 +73,9 @@ def select_report(
 class _Report:
     """One report as it is written. `subject` is the document that « ce document » stood for."""
 
-    def __init__(self, asked: ReportRequest, request: InterpretedRequest, collection: Collection) -> None:
+    def __init__(
+        self, asked: ReportRequest, request: InterpretedRequest, collection: Collection
+    ) -> None:
         self._asked, self._request, self._collection = asked, request, collection
         self._last = request.conversation.last_answer
         self.page = Page(request.conversation.lang)
@@ -115,17 +117,21 @@ class _Report:
             shown = overview.of_papers(papers, short=asked.short)
             if shown < len(papers):
                 self.notices.append(
-                    messages.notice("overview_partial", self.page.lang, shown=shown, total=len(papers))
+                    messages.notice(
+                        "overview_partial", self.page.lang, shown=shown, total=len(papers)
+                    )
                 )
         else:
-            *others, paper = [each for each in papers if not collection.later_editions(each)] or papers
+            *others, paper = [
+                each for each in papers if not collection.later_editions(each)
+            ] or papers
             section = section_of(paper, asked.section) if asked.section else []
             overview.of_paper(paper, section=section, others=others, short=asked.short)
         self.may_be_prose = not overview.cites_outdated
         return any(sentence.citations for sentence in self.page.sentences)
 
     def _detail(self, number: int) -> bool:
-        """Find the point in the last answer, or in the summary made again if that is not at hand."""
+        """Find the point in the last answer or, failing that, in the summary made again."""
         if self._last and re.search(r"^1\. ", self._last.text, re.MULTILINE):
             draft = Draft(self._last.text, self._last.sentences)
             texts = {source.number: (source.title, source.text) for source in self._last.sources}
@@ -136,7 +142,9 @@ class _Report:
             draft = again.page.draft()
             texts = {n: (each.title, each.text) for n, each in enumerate(again.page.passages, 1)}
         line = re.search(rf"^{number}\. .*", draft.text, re.MULTILINE)
-        quotes = [each for each in draft.sentences if line and line.start() <= each.start < line.end()]
+        quotes = [
+            each for each in draft.sentences if line and line.start() <= each.start < line.end()
+        ]
         if not quotes:
             self.page.remark(_NO_POINT(self.page.lang, number=number))
             return True
@@ -145,7 +153,9 @@ class _Report:
         for paper in (each for each in self._collection.papers if each.document.title == title):
             for statement in paper.statements:
                 if statement.passage.text == text and statement.end > citation.start:
-                    Overview(self._collection, self.page).of_clause(*self._original(paper, statement))
+                    Overview(self._collection, self.page).of_clause(
+                        *self._original(paper, statement)
+                    )
                     return True
         return False
 
@@ -153,15 +163,18 @@ class _Report:
         """The clause that a statement amends, or else the statement itself."""
         amendments = Amendments(self._collection)
         if paper not in self._collection.find(self._asked.target):
-            for earlier in amendments.followed_by(paper):
-                for amendment in amendments.of(earlier):
+            for earlier, made in amendments.made_by(paper).items():
+                for amendment in made:
                     if amendment.new is statement and amendment.old:
                         return earlier, amendment.old
         return paper, statement
 
     def _deadlines(self) -> bool:
         collection = self._collection
-        window, target = window_of(self._asked.target, collection.today) or (None, self._asked.target)
+        window, target = window_of(self._asked.target, collection.today) or (
+            None,
+            self._asked.target,
+        )
         is_whole = collection.names_nothing(target)
         papers = collection.papers if is_whole else collection.find(target, slack=0.3)
         if not papers:
@@ -192,11 +205,10 @@ class _Report:
         amendments = Amendments(self._collection)
         found = {paper: amendments.of(paper)} if paper.card.kind != "amendment" else {}
         if not found.get(paper):
-            found = {
-                earlier: [each for each in amendments.of(earlier) if each.paper is paper]
-                for earlier in amendments.followed_by(paper)
-            }
-        amended = max(found, key=lambda each: sum(bool(own.old) for own in found[each]), default=None)
+            found = amendments.made_by(paper)
+        amended = max(
+            found, key=lambda each: sum(bool(own.old) for own in found[each]), default=None
+        )
         if amended is None or not found[amended]:
             return False
         write_amendments(self.page, amended, found[amended])
@@ -217,7 +229,9 @@ class _Report:
         if not (is_chosen or all(paper.card.kind for paper in papers)):
             # « Compare Haïti et le Pérou » is about countries, and not about their pages.
             return False
-        return write_comparison(self.page, self._collection, papers, asked.criteria, short=asked.short)
+        return write_comparison(
+            self.page, self._collection, papers, asked.criteria, short=asked.short
+        )
 
     def _are_versions(self, old: Paper, new: Paper, *, is_named: bool) -> bool:
         """Two offers from one template are no versions, unless the user asks what changed."""

@@ -9,7 +9,7 @@ from renvoi._text.dates import find_dates, spell_date
 from renvoi._text.language import Bilingual, Lang
 
 from . import topics
-from .amendments import Amendment
+from .amendments import Amendment, Amendments
 from .collection import Paper
 from .page import Entry
 from .statements import Statement, with_cells_apart
@@ -17,22 +17,33 @@ from .statements import Statement, with_cells_apart
 _PARTIES = re.compile(
     r"^(?:entre |et (?:l[a' ]|m)|between |(?:made|signe) .*\b(?:between|entre) |(?:l(?:es?|a) )?"
     r"(?:bailleur|(?:co)?locataires?|mandant|mandataire|societaire|assure|adherente?|souscripteur"
-    r"|emprunteurs?|beneficiaires?|client|licensor|licensee|employeur|salarie|bill to|doit)\b[\w ]{0,12}:)"
+    r"|emprunteurs?|beneficiaires?|client|licensor|licensee|employeur|salarie|bill to"
+    r"|doit)\b[\w ]{0,12}:)"
 )
 _REQUEST = re.compile(
     r"\b(?:merci de|veuillez|pensez a|vous devez|devra|vous prions de|remercie de|please|you must"
     r"|avant le|au plus tard|jusqu'au|due by)"
 )
+_BARE_VOTE = re.compile(r"(?:resolution |rapport )?adoptee? |pour ?: |la seance est")
+_REJECTED = re.compile(r"\b(?:rejet|refus|pas retenu|rejected|turned down|not carried)")
 _CONTRACT = (
     *(topics.PRICE, topics.TERM, topics.NOTICE, topics.OBJECT, topics.CHARGES, topics.SECURITY),
     *(topics.PAYMENT, topics.RENEWAL, topics.HOURS),
 )
 _OFFER = (
-    *(topics.TOTAL, topics.OBJECT, topics.PRICE, topics.VALIDITY, topics.DOWN_PAYMENT, topics.START),
+    *(
+        topics.TOTAL,
+        topics.OBJECT,
+        topics.PRICE,
+        topics.VALIDITY,
+        topics.DOWN_PAYMENT,
+        topics.START,
+    ),
     *(topics.DELIVERY, topics.TERM, topics.NOTICE, topics.WARRANTY, topics.CANCELLATION),
 )
 _BILL = (topics.DUE, topics.TOTAL, topics.DUE_DATE, topics.OBJECT)
 _CORRESPONDENCE = ("letter", "mail", "note", "amendment")
+_USUAL_TERMS = 9
 _MAX_PARTIES = 2
 _MAX_BILLED_ITEMS = 3
 _MAX_BILL_PASSAGES = 4
@@ -50,38 +61,52 @@ _UNDATED = Bilingual("un autre document", "another document")
 
 
 def key_points(
-    paper: Paper,
-    statements: Sequence[Statement],
-    amendments: Sequence[Amendment],
-    lang: Lang,
-    today: date,
+    paper: Paper, amendments: Amendments, lang: Lang, today: date
 ) -> list[tuple[int, list[Entry]]]:
     """The points of a summary, most needed first, each with its place in the document.
 
     A statement that a later paper overrides gives way to that paper's.
     """
-    ranked = list(dict.fromkeys(_ranked(paper, with_cells_apart(statements), today)))
-    overriding = {each.old.order: each for each in amendments if each.old}
-    unpaired = [each for each in amendments if each.old is None]
-    points: dict[Statement, tuple[int, list[Entry]]] = {}
-    # What was changed is worth knowing, and comes just after the first few terms.
-    changed = [each for each in statements if each.order in overriding]
-    for statement in [*ranked[:7], *changed, *ranked[7:]]:
-        amendment = overriding.get(statement.order) or _on_same_topic(statement, unpaired)
-        if amendment is None:
-            points.setdefault(statement, (statement.order, [Entry(statement)]))
-            continue
-        entries = [later_entry(amendment, lang)]
-        if (amendment.paper.card.effective or "") > today.isoformat():
-            entries.insert(0, Entry(statement))
-        points.setdefault(amendment.new, (statement.order, entries))
-    found = list(points.values())
+    ranked = list(dict.fromkeys(_ranked(paper, with_cells_apart(paper.statements), today)))
+    overriding = amendments.by_statement(paper)
+    unpaired = [each for each in amendments.of(paper) if each.old is None]
+    # What was changed is worth knowing, and comes just after the usual terms.
+    changed = [each for each in paper.statements if each.order in overriding]
+    points, shown = [], set[Statement]()
+    for statement in [*ranked[:_USUAL_TERMS], *changed, *ranked[_USUAL_TERMS:]]:
+        changes = overriding.get(statement.order) or _on_same_topic(statement, unpaired)
+        entries = [
+            each
+            for each in in_force(statement, changes, lang, today)
+            if each.statement not in shown
+        ]
+        if entries and paper.card.kind == "minutes":
+            entries += [
+                Entry(each) for each in _rejection_of(statement, paper) if each not in shown
+            ]
+        shown.update(each.statement for each in entries)
+        if entries:
+            points.append((statement.order, entries))
     added = [
         (len(paper.statements), [later_entry(each, lang)])
         for each in unpaired
-        if each.new not in points and each.paper.card.kind == "amendment"
+        if each.new not in shown
+        and (
+            each.paper.card.kind == "amendment" or each.new.figures_of("amount", "percent", "date")
+        )
     ]
-    return [*found[:9], *added[:3], *found[9:]]
+    first = _USUAL_TERMS + len(changed)
+    return [*points[:first], *added[:2], *points[first:]]
+
+
+def in_force(
+    statement: Statement, changes: Sequence[Amendment], lang: Lang, today: date
+) -> list[Entry]:
+    """A statement, or else what replaced it. It stays beside changes that are all still to come."""
+    entries = list(dict.fromkeys(later_entry(each, lang) for each in changes))
+    if all((each.paper.card.effective or "") > today.isoformat() for each in changes):
+        entries.insert(0, Entry(statement))
+    return entries
 
 
 def later_entry(amendment: Amendment, lang: Lang) -> Entry:
@@ -94,16 +119,35 @@ def later_entry(amendment: Amendment, lang: Lang) -> Entry:
     return Entry(amendment.new, _LATER(lang, paper=paper))
 
 
-def _on_same_topic(statement: Statement, unpaired: Sequence[Amendment]) -> Amendment | None:
+def _rejection_of(statement: Statement, paper: Paper) -> list[Statement]:
+    """A proposal must not be quoted without the vote, just after it, that turned it down."""
+    following = paper.statements[statement.order + 1 : statement.order + 5]
+    rejections = [
+        each
+        for each in following
+        if each.heading == statement.heading
+        and _REJECTED.search(each.folded)
+        and not each.figures_of("amount")
+    ]
+    return rejections[:1] if re.search("propos|suggest|souhait", statement.folded) else []
+
+
+def _on_same_topic(statement: Statement, unpaired: Sequence[Amendment]) -> list[Amendment]:
     """A change that matched no statement by its words still overrides the one on its topic."""
     for topic in (topics.CHARGES, topics.SECURITY, topics.NOTICE, topics.DOWN_PAYMENT):
         if topic.is_in(statement):
-            return next((each for each in reversed(unpaired) if topic.is_in(each.new)), None)
-    return None
+            return [each for each in unpaired if topic.is_in(each.new)][-1:]
+    return []
 
 
 def _ranked(paper: Paper, statements: list[Statement], today: date) -> Iterator[Statement]:
-    said = [each for each in statements if not each.is_formality and not each.text.endswith(":")]
+    said = [
+        each
+        for each in statements
+        if each.stems
+        and not each.is_formality
+        and (_is_coming(each, today) or each.text[-1] != ":")
+    ]
     parties = [each for each in said[:_OPENING_STATEMENTS] if _PARTIES.match(each.folded)]
     kind, terms = paper.card.kind, _CONTRACT
     is_short = paper.document.passages <= _MAX_BILL_PASSAGES
@@ -112,17 +156,26 @@ def _ranked(paper: Paper, statements: list[Statement], today: date) -> Iterator[
         return
     if kind in _CORRESPONDENCE or (kind in ("", "notice") and is_short):
         yield from _letter(said, today)
+        if kind in ("", "note"):
+            yield from said
         return
+    if kind == "minutes":
+        said = [each for each in said if each.kind == "text" and not _BARE_VOTE.match(each.folded)]
     if kind in ("contract", "quote", "other"):
         found = [topic.best(said) for topic in (_OFFER if kind == "quote" else terms)]
-        yield from filter(None, found[:1])
+        stated = list(filter(None, found))
+        yield from stated[:1]
         yield from parties[:_MAX_PARTIES]
-        yield from filter(None, found[1:])
+        yield from stated[1:]
         if topics.OBJECT.best(said) is None:
-            headed = (each for each in said if re.search(topics.OBJECT.heading, each.heading.lower()))
+            headed = (
+                each for each in said if re.search(topics.OBJECT.heading, each.heading.lower())
+            )
             yield from list(headed)[:1]
     yield from (each for each in said if _is_coming(each, today))
-    yield from _one_for_each_heading(said)
+    rest = _one_for_each_heading(said)
+    has_terms = kind in ("contract", "quote") and len(said) > _OPENING_STATEMENTS
+    yield from (each for each in rest if each.figures_of("amount", "percent") or not has_terms)
 
 
 def _bill(said: list[Statement], parties: list[Statement]) -> Iterator[Statement]:
@@ -133,7 +186,11 @@ def _bill(said: list[Statement], parties: list[Statement]) -> Iterator[Statement
     yield from parties[:1]
     rows = [each for each in said if each.kind == "row" and each.figures_of("amount")]
     yield from [row for row in rows if row not in totals][:_MAX_BILLED_ITEMS]
-    yield from (each for each in said if each.kind == "text" and each.figures_of("date") and _is_sentence(each))
+    yield from (
+        each
+        for each in said
+        if each.kind == "text" and each.figures_of("date") and _is_sentence(each)
+    )
     if not (totals or rows):
         yield from said
 
@@ -152,12 +209,16 @@ def _letter(said: list[Statement], today: date) -> Iterator[Statement]:
         )
         return sum(map(bool, signs))
 
-    body = [each for each in said if _is_sentence(each) or each.figures_of("amount")]
+    body = [
+        each
+        for each in said
+        if _is_sentence(each) or each.figures_of("amount") or _is_coming(each, today)
+    ]
     yield from sorted(body, key=merit, reverse=True) if body else said
 
 
 def _one_for_each_heading(said: list[Statement]) -> list[Statement]:
-    """The statements with figures: the best one under each heading, then the second best, and on."""
+    """The best statement under each heading, then the second best, and so on."""
 
     def merit(statement: Statement) -> int:
         if statement.figures_of("amount", "percent"):
@@ -169,7 +230,7 @@ def _one_for_each_heading(said: list[Statement]) -> list[Statement]:
     for statement in sorted(said, key=merit):
         if _is_sentence(statement) or merit(statement) < 2:
             seen[statement.heading] = seen.get(statement.heading, 0) + 1
-            ranks[statement] = seen[statement.heading] + 2 * merit(statement)
+            ranks[statement] = 2 * seen[statement.heading] + merit(statement)
     return sorted(ranks, key=ranks.__getitem__)
 
 

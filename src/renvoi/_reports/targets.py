@@ -36,12 +36,16 @@ def names_several(target: str) -> bool:
 
 
 def papers_to_compare(collection: Collection, target: str, last: Answer | None) -> list[Paper]:
-    """The documents of « les deux devis de car », or of « le devis A et le devis B », oldest first."""
+    """The documents of « les deux devis de car » or of « le devis A et le devis B »."""
     count = next((_COUNTS[word] for word in words(target) if word in _COUNTS), None)
     if collection.names_nothing(target):
         cited = cited_papers(collection, last)
         is_chosen = collection.library.within is not None or len(collection.papers) == (count or 2)
-        return collection.papers if is_chosen else [each for each in collection.papers if each in cited]
+        return (
+            collection.papers
+            if is_chosen
+            else [each for each in collection.papers if each in cited]
+        )
     sides = _JOINT.split(target)
     if len(sides) > 1 and (named := _one_for_each(collection, sides)):
         return named
@@ -66,7 +70,9 @@ def _one_for_each(collection: Collection, sides: list[str]) -> list[Paper]:
             return []
         offers = [paper for paper in found if paper.card.kind in ("quote", "contract")]
         chosen.append((offers or found)[-1])
-    return [paper for paper in collection.papers if paper in chosen] if _are_dated(chosen) else chosen
+    return (
+        [paper for paper in collection.papers if paper in chosen] if _are_dated(chosen) else chosen
+    )
 
 
 def _are_dated(papers: list[Paper]) -> bool:

@@ -40,7 +40,8 @@ _END = Bilingual(
 _RENEWED = Bilingual("{length}, puis reconduction", "{length}, then renewed")
 _RENEWAL = Bilingual("Prochain renouvellement", "Next renewal")
 _NOTICE = Bilingual(
-    "Dernier jour pour ce préavis : {end} moins {length}", "Last day for this notice: {end} less {length}"
+    "Dernier jour pour ce préavis : {end} moins {length}",
+    "Last day for this notice: {end} less {length}",
 )
 _COUNTED = Bilingual("{start} plus {length}", "{start} plus {length}")
 
@@ -113,7 +114,9 @@ def _term_of(statements: Sequence[Statement], effective: date | None, today: dat
         renews = renewing and _YEARLY.search(renewing.folded)
         cited = [ending, renewing] if renewing and renews else [ending]
         return _Term(find_dates(ending.text)[-1].day, year if renews else None, cited)
-    starting = next((each for each in stated if _STARTS.search(each.folded) and find_dates(each.text)), None)
+    starting = next(
+        (each for each in stated if _STARTS.search(each.folded) and find_dates(each.text)), None
+    )
     lasting = next((each for each in stated if _duration(each, "year", "month")), None)
     start = find_dates(starting.text)[-1].day if starting else effective
     length = _duration(lasting, "year", "month") if lasting else None
@@ -157,7 +160,9 @@ def _last_day(notice: Statement, term: _Term, today: date, lang: Lang) -> Iterat
     ends = _ends(term)
     if "triennal" in notice.folded:
         three_years = Figure("duration", 3, "year")
-        breaks = (shifted(term.last + _DAY, three_years, -count) - _DAY for count in range(3, -1, -1))
+        breaks = (
+            shifted(term.last + _DAY, three_years, -count) - _DAY for count in range(3, -1, -1)
+        )
         first = find_dates(term.statements[0].text)[:1]
         ends = (day for day in breaks if first and day > first[0].day)
     for end in ends:

@@ -38,7 +38,7 @@ class Topic:
         return not self.kinds or bool(statement.figures_of(*self.kinds))
 
     def best(self, statements: Iterable[Statement]) -> Statement | None:
-        """The first statement that gives it as a rule, under a heading that suits if there is one."""
+        """The first statement that gives it as a rule, if possible under a heading that suits."""
         found = [each for each in statements if self.is_in(each) and not each.is_formality]
         return max(found, key=self._merit, default=None)
 
@@ -68,7 +68,9 @@ PRICE = Topic(
     heading="loyer|prix|tarif|financi|remuneration|rent|fee|payment|price",
     unless="penalite|majore|retard|precedent|late |indemnite|charges sont|provision",
 )
-CHARGES = Topic(Bilingual("Charges", "Service charge"), r"provision|charges sont|service charge", _AMOUNT)
+CHARGES = Topic(
+    Bilingual("Charges", "Service charge"), r"provision|charges sont|service charge", _AMOUNT
+)
 SECURITY = Topic(
     Bilingual("Dépôt de garantie", "Deposit"),
     r"depot de garantie|security deposit|holds a deposit|damage (?:bond|deposit)",
@@ -82,7 +84,7 @@ PAYMENT = Topic(
     unless="restitu|impaye|indemnite|overdue|leave|acompte|conge",
 )
 TERM = Topic(
-    Bilingual("Durée", "Term"),
+    Bilingual("Effet et durée", "Start and term"),
     r"prend effet|pour une duree|(?:consenti|conclu|donne)e? (?:le .{8,60})?pour|expire|duree ?[:;]"
     r"|engagee? a compter|engagement initial|prise d'effet|date d'effet|a effet du|sejour va"
     r"|(?:starts|begins|ends) on|(?:runs?|run) (?:from|for)|minimum term|term of",
@@ -107,14 +109,16 @@ HOURS = Topic(
 )
 TOTAL = Topic(
     Bilingual("Total", "Total"),
-    r"total ttc|(?:cout|prix|montant|cotisation) totale?|montant \w+ ttc|total (?:due|paid|price|a payer"
+    r"total ttc|(?:cout|prix|montant|cotisation) totale?|montant \w+ ttc|total (?:due|paid|price"
+    r"|a payer"
     r"|acquitte)|(?<!line )(?<!sub)total ?:|estimated charges",
     _AMOUNT,
     unless="total ht ?[:;] \\d",
 )
 DUE = Topic(
     Bilingual("À payer", "To pay"),
-    r"(?:net|reste|montant|total(?: ttc)?) a payer ?(?:ttc ?)?[:;]|net (?:paye|verse|pay)|somme a verser"
+    r"(?:net|reste|montant|total(?: ttc)?) a payer ?(?:ttc ?)?[:;]|net (?:paye|verse|pay)"
+    r"|somme a verser"
     r"|(?:balance|amount) due|remaining to pay|please pay:|solde",
     _AMOUNT,
 )
@@ -129,7 +133,9 @@ DUE_DATE = Topic(
     _WHEN,
 )
 DOWN_PAYMENT = Topic(
-    Bilingual("Acompte", "Down payment"), r"acompte|arrhes|deposit of|down payment", ("percent", "amount")
+    Bilingual("Acompte", "Down payment"),
+    r"acompte|arrhes|deposit of|down payment",
+    ("percent", "amount"),
 )
 VALIDITY = Topic(
     Bilingual("Validité", "Valid until"), r"valable|validite|valid |held until|expires", _WHEN
