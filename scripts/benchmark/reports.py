@@ -5,6 +5,7 @@ python -m scripts.benchmark.reports [--pages 10] [--runs 5]
 
 import argparse
 import random
+import re
 import statistics
 import sys
 import tempfile
@@ -60,6 +61,8 @@ def _times(pages: int, runs: int) -> dict[str, float]:
             file.write_text(_lease(pages, seed), "utf-8")
         engine.add(files)
         engine.ask("Quel est le loyer ?")
+        if "1 640" not in engine.ask(_REPORTS["summary"]).text:
+            sys.exit("The lease was not summed up by its terms: the times would mean nothing.")
         times = {"turn": statistics.median(_seconds(engine, each) for each in _QUESTIONS)}
         for name, question in _REPORTS.items():
             times[name] = statistics.median(_seconds(engine, question) for _ in range(runs))
@@ -73,16 +76,13 @@ def _seconds(engine: Engine, question: str) -> float:
 
 
 def _lease(pages: int, seed: int) -> str:
-    """A lease of the libraries, then as many schedules with sums of their own as fill the pages."""
+    """A lease of the libraries, whose articles come again with other figures to fill the pages."""
     [source] = (PAPERS / "joinery" / "src").rglob("bail atelier*")
-    text, chance = source.read_text("utf-8"), random.Random(seed)
+    text, signed, place = source.read_text("utf-8").rpartition("Fait à")
+    articles, chance = text[text.index("\n## ") :], random.Random(seed)
     while len(text) < pages * _PAGE_CHARS:
-        lot = len(text)
-        text += f"\n\n## Annexe – Lot {lot}\n\n" + " ".join(
-            f"L'entretien {work} du lot {lot} est facturé {chance.randrange(50, 900)} € par an."
-            for work in ("du portail", "de la toiture", "des chéneaux", "du silo", "de la cour")
-        )
-    return text
+        text += re.sub(r"\b\d{3}\b", lambda _: str(chance.randrange(100, 1000)), articles)
+    return f"{text[: pages * _PAGE_CHARS]}\n\n{signed}{place}"
 
 
 if __name__ == "__main__":

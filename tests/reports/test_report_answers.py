@@ -259,10 +259,13 @@ def test_a_request_that_names_no_document_is_searched_for(ask):
 
 def test_a_model_writes_a_summary_but_no_table_and_no_outdated_value(papers, tmp_path):
     prose = "Le ramoneur passera en mai [1]."
-    with ScriptedModel(prose) as model:
-        with Engine(tmp_path / "home", web=False, model="scripted", model_url=model.url) as engine:
-            engine.add(papers)
-            assert "| *Total* |" in engine.ask("Compare les deux devis").text
-            assert "965 €" in engine.ask("Résume le bail").text
-            assert model.calls == []
-            assert engine.ask("Résume lettre.txt").text == prose
+    with (
+        ScriptedModel(prose) as model,
+        Engine(tmp_path / "home", web=False, model="scripted", model_url=model.url) as engine,
+    ):
+        engine.add(papers)
+        assert "| *Total* |" in engine.ask("Compare les deux devis").text
+        assert "965 €" in engine.ask("Résume le bail").text
+        assert model.calls == []
+        [sentence] = engine.ask("Résume lettre.txt").sentences
+        assert (sentence.text, sentence.verdict) == (prose, "supported")

@@ -11,15 +11,16 @@ from typing import NamedTuple
 from renvoi._papers.changes import states_a_change, states_no_change
 from renvoi._papers.kinds import PERIODIC
 from renvoi._text.dates import find_dates
-from renvoi._text.spelling import fold
+from renvoi._text.spelling import fold, words
 
 from .collection import Collection, Paper
 from .figures import Figure
 from .statements import NUMBERING, Statement, related_stems, stems_of
 from .ties import Ties
 
-# How well two statements must match, if one paper surely follows the other up, and if it only may.
-_MIN_SURE, _MIN_POSSIBLE = 2.4, 4.7
+# How well two statements must match: if a paper surely follows the other up, if it only names its
+# issuer, and if it does neither.
+_MIN_SURE, _MIN_NAMED, _MIN_POSSIBLE = 2.4, 4.1, 4.7
 _MAX_STATEMENTS = 3000
 _MAX_RATIO = 2.1
 _MAX_DAYS_MOVED = 200
@@ -32,7 +33,7 @@ _FROM_A_DATE = re.compile(
 _OTHERWISE = re.compile(
     r"\bne \w+ (?:\w+ ){0,4}que (?:le )?\d|\b(?:report|reajust|port)e(?:nt|r)?\b|\b(?:instead"
     r"|becomes)\b"
-    r"|\bs'etablira\b|\bsera (?:factur|compt)"
+    r"|\bs'etablira\b|\bsera (?:factur|compt)|\b(?:agreed|accepted|accepte)\b"
 )
 _FROM_TO = re.compile(
     r"\b(?:de|from) (?:[€$£]\d[\d,.]*|\d[\d ,.]*(?:[€$£]|euros)) (?:ht |ttc )?(?:a|to) [€$£]?\d"
@@ -119,10 +120,14 @@ class Amendments:
                 (match, paper)
                 for paper, is_sure in followed.items()
                 if is_sure or _presents_a_change(new)
-                for match in self._matches(new, paper, is_sure=is_sure, is_announced=is_announced)
+                for match in self._matches(
+                    new, later, paper, is_sure=is_sure, is_announced=is_announced
+                )
             ]
             matches.sort(key=lambda entry: -entry[0].margin)
-            kept = [(match, paper) for match, paper in matches if followed[paper]]
+            # Of two contracts that a paper names, one sentence changes only one.
+            firsts = {paper.card.kind: paper for _, paper in reversed(matches) if followed[paper]}
+            kept = [(match, paper) for match, paper in matches if paper in firsts.values()]
             for best, _ in matches[:1]:
                 # Bills that repeat one sentence are all changed by what changes it.
                 kept += [
@@ -146,12 +151,15 @@ class Amendments:
         return dict(found)
 
     def _matches(
-        self, new: Statement, paper: Paper, *, is_sure: bool, is_announced: bool
+        self, new: Statement, later: Paper, paper: Paper, *, is_sure: bool, is_announced: bool
     ) -> list[_Match]:
         """The statement that a later one suits best and, if that has two values, a second."""
         is_expected = is_sure and is_announced
         matcher = _Matcher(new, self._stem_counts(paper), is_sure=is_expected)
         needed = _MIN_SURE if is_expected else _MIN_POSSIBLE
+        issuer = words(paper.card.issuer)[:2]
+        if not is_expected and issuer and set(issuer) <= set(later.opening_wording.words):
+            needed = _MIN_NAMED
         scored = [
             (score, old, before, after)
             for old in paper.statements[:_MAX_STATEMENTS]
@@ -161,7 +169,7 @@ class Amendments:
         ]
         matches, taken = list[_Match](), set()
         for score, old, before, after in sorted(scored, key=lambda entry: -entry[0]):
-            is_second = is_sure and after not in taken and score >= needed + 1
+            is_second = is_sure and after not in taken and score >= needed + 0.5
             if not matches or (is_second and after.kind in ("amount", "percent", "monthly")):
                 matches.append(_Match(score - needed, old, before))
                 taken.add(after)

@@ -128,9 +128,12 @@ def _pair(gone: list[Statement], come: list[Statement]) -> dict[Statement, State
         for stem in old.stems:
             postings[stem].append(old)
 
-    def weight(stem: str) -> float:
-        return 1 / (1 + math.log(len(postings.get(stem, ())) or 1) / 2)
-
+    weights = defaultdict(
+        lambda: 1.0, {stem: 1 / (1 + math.log(len(olds)) / 2) for stem, olds in postings.items()}
+    )
+    weight = weights.__getitem__
+    totals = {each: sum(map(weight, each.stems)) for each in (*gone, *come)}
+    kinds = {each: {figure.kind for figure in each.figures} for each in (*gone, *come)}
     scored = []
     for new in come:
         related = related_stems(new.text, new.lang) - new.stems
@@ -139,9 +142,8 @@ def _pair(gone: list[Statement], come: list[Statement]) -> dict[Statement, State
         for old, _ in hits.most_common(_MAX_COMPARED):
             shared = sum(map(weight, old.stems & new.stems))
             shared += _RELATED * sum(map(weight, old.stems & related))
-            score = 2 * shared / (sum(map(weight, old.stems)) + sum(map(weight, new.stems)))
-            kinds = [{figure.kind for figure in each.figures} for each in (old, new)]
-            if kinds[0] and kinds[0] == kinds[1]:
+            score = 2 * shared / (totals[old] + totals[new])
+            if kinds[old] and kinds[old] == kinds[new]:
                 score += 0.15
             if old.kind == new.kind == "row":
                 score += 0.5 if fold(old.label) == fold(new.label) else -0.5

@@ -178,7 +178,8 @@ def _is_run_in_heading(text: str) -> bool:
     telling = [word for word in words(text) if word not in ANY_FUNCTION_WORD]
     is_short = len(telling) < _MAX_RUN_IN_WORDS and len(text.split()) <= _MAX_RUN_IN_WORDS
     has_verb = re.search(r"\b(?:est|sont|is|are|pas|not?)\b", fold(text))
-    return is_short and text.endswith(".") and not has_verb and not re.search(r"[\d:]", text)
+    has_name_or_value = re.search(r"[\d:]| [A-ZÀ-Ý][a-zà-ÿ]+ [A-ZÀ-Ý]", text)
+    return is_short and text.endswith(".") and not (has_verb or has_name_or_value)
 
 
 def _table_of(statement: Statement) -> int | None:

@@ -183,7 +183,7 @@ def _bill(said: list[Statement], parties: list[Statement]) -> Iterator[Statement
     # The sum to pay comes last, after the totals that lead to it.
     yield from reversed(totals[-2:])
     yield from filter(None, (topic.best(said) for topic in _BILL[2:]))
-    yield from parties[:1]
+    yield from parties[:1] or filter(_is_sentence, said[:1])
     rows = [each for each in said if each.kind == "row" and each.figures_of("amount")]
     yield from [row for row in rows if row not in totals][:_MAX_BILLED_ITEMS]
     yield from (
