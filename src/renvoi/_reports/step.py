@@ -198,6 +198,13 @@ class _Report:
                 return True
             if self._amendments(paper):
                 return True
+        if (
+            len(best) == 2
+            and share_in_common(*(each.statements for each in best)) >= _MIN_IN_COMMON
+        ):
+            # Two editions need not say that they are.
+            write_versions(self.page, *best, short=self._asked.short)
+            return True
         return False
 
     def _amendments(self, paper: Paper) -> bool:
