@@ -162,7 +162,9 @@ def test_an_overview_cites_several_parts(countries, folder):
     answer = countries.ask("De quoi parle ce document ?", within=[folder / "haiti.md"])
     assert cited_titles(answer) == {"Haïti"}
     assert len(answer.sources) > 1
-    assert_exact(answer)
+    assert len(answer.text) <= 1500
+    citations = [citation for sentence in answer.sentences for citation in sentence.citations]
+    assert all(each.quote in answer.sources[each.source - 1].text for each in citations)
 
 
 def test_encodings_and_missing_accents_change_nothing(tmp_path):

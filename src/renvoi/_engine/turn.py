@@ -1,7 +1,7 @@
 """One turn, from a question to its answer.
 
     follow   `_follow`   what is asked, and about what, given the thread
-    route    `.route`    small talk, a rework of the last answer, an overview, or a search
+    route    `.route`    small talk, a rework of the last answer, a report, or a search
     search   `_search`   passages from attachments, the library or the web (see `.look_up`)
     select   `_write`    the sources and their best sentences, or a reason to abstain
     write    `_write`    those quotes, or a model's text with each sentence checked by `_check`
@@ -32,7 +32,7 @@ from renvoi._write.computed import select_computed
 from renvoi._write.step import WriteTools, Written, write
 
 from .look_up import look_up
-from .route import Abstain, Overview, Rework, Route, Search, SmallTalk, route
+from .route import Abstain, Report, Rework, Route, Search, SmallTalk, route
 from .services import Services
 
 
@@ -56,36 +56,28 @@ def answer_turn(
     request = follow(conversation)
     chosen_route = route(request, scope)
     notices = _opening_notices(request, chosen_route, scope, has_model=bool(services.llm))
-    search_notices: list[Notice] = []
+    is_research = bool(options.research_stop) and _may_research(request, chosen_route)
+    report = None
+    if isinstance(chosen_route, Report) and not is_research:
+        # Imported here, as an ordinary question must not pay for it.
+        from renvoi._reports.step import select_report
 
-    computed = select_computed(request, scope)
-    is_plain = isinstance(chosen_route, Abstain | SmallTalk | Rework | Overview)
-    research_stop = None if is_plain else options.research_stop
-    match chosen_route:
-        case _ if research_stop:
-            tools = SearchTools(services.reranker, timer, research_stop, announce=True)
-            write_tools = _write_tools(scope, services, options)
-            selection = yield from research(request, scope, look_up, tools, write_tools)
-        case _ if computed:
-            yield timer.start("write")
-            selection = computed
-        case Abstain(reason):
-            selection = select.Selection(reason, scope.name, request.followup)
-        case SmallTalk():
-            yield timer.start("write")
-            selection = select.select_small_talk(request, scope)
-        case Rework(last):
-            yield timer.start("write")
-            selection = select.select_last_answer(request, last, scope)
-        case Overview(documents):
-            selection = yield from select.select_overview(request, documents, scope, timer)
-        case Search():
-            if request.intent == "overview":
-                request = replace(request, intent="search")
-            tools = SearchTools(services.reranker, timer, options.cancellation, announce=True)
-            selection, search_notices = yield from look_up(
-                request, scope, tools, for_model=bool(services.llm)
-            )
+        report = yield from select_report(chosen_route.asked, request, scope, timer)
+
+    search_notices: list[Notice] = []
+    if report:
+        selection, request = report, replace(request, intent="overview")
+    elif options.research_stop and is_research:
+        tools = SearchTools(services.reranker, timer, options.research_stop, announce=True)
+        write_tools = _write_tools(scope, services, options)
+        selection = yield from research(request, scope, look_up, tools, write_tools)
+    else:
+        if request.intent == "overview" and isinstance(chosen_route, Search | Report):
+            request = replace(request, intent="search")
+        tools = SearchTools(services.reranker, timer, options.cancellation, announce=True)
+        selection, search_notices = yield from _select(
+            request, chosen_route, scope, tools, for_model=bool(services.llm)
+        )
 
     if selection.followup:
         yield FollowUpEvent(selection.followup)
@@ -93,7 +85,7 @@ def answer_turn(
         yield SourcesEvent(selection.sources)
     draft = _draft_of(selection, conversation, scope, services, options)
     write_tools = None
-    if selection.may_be_reworded and not research_stop:
+    if selection.may_be_reworded and not is_research:
         write_tools = _write_tools(scope, services, options, selection.answers_question)
     written = yield from write(request, selection, draft, write_tools)
 
@@ -102,6 +94,37 @@ def answer_turn(
         if notice.code not in EARLY_NOTICES:
             yield NoticeEvent(notice)
     return replace(answer, timings=timer.stop(written.checking_seconds))
+
+
+def _may_research(request: InterpretedRequest, chosen_route: Route) -> bool:
+    """Thanks, « plus court » and a summary are answered as usual, even if research is on."""
+    if isinstance(chosen_route, Report):
+        return request.intent == "search"
+    return isinstance(chosen_route, Search)
+
+
+def _select(
+    request: InterpretedRequest,
+    chosen_route: Route,
+    scope: SearchScope,
+    tools: SearchTools,
+    *,
+    for_model: bool,
+) -> Steps[tuple[select.Selection, list[Notice]]]:
+    """Return what an ordinary answer is made of, and the notices of its search."""
+    if selection := select_computed(request, scope):
+        yield tools.timer.start("write")
+        return selection, []
+    match chosen_route:
+        case Abstain(reason):
+            return select.Selection(reason, scope.name, request.followup), []
+        case SmallTalk():
+            yield tools.timer.start("write")
+            return select.select_small_talk(request, scope), []
+        case Rework(last):
+            yield tools.timer.start("write")
+            return select.select_last_answer(request, last, scope), []
+    return (yield from look_up(request, scope, tools, for_model=for_model))
 
 
 def _opening_notices(
@@ -113,7 +136,7 @@ def _opening_notices(
         codes.append("web_unavailable")
     if request.intent == "rewrite" and not has_model:
         codes.append("needs_model")
-    reads_library = isinstance(chosen_route, Overview | Search) and scope.name != "web"
+    reads_library = isinstance(chosen_route, Report | Search) and scope.name != "web"
     if reads_library and scope.library.is_incomplete():
         codes.append("indexing_incomplete")
     return [messages.notice(code, request.conversation.lang) for code in codes]

@@ -234,7 +234,7 @@ def _days_in(statement: Statement, paper: Paper, issued: date | None, first: dat
     if statement.is_formality or not re.search(r"\d", statement.text):
         return []
     text, days, previous_end = statement.text, list[date](), 0
-    is_month_first = bool(getattr(paper.card, "month_first", False))
+    is_month_first = bool(paper.card.month_first)
     whole = {start: day for day, start, _ in find_dates(text, month_first=is_month_first)}
     for period, start, end in find_periods(text):
         before = fold(text[max(0, start - 40) : start])
