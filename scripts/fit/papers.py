@@ -31,6 +31,7 @@ UNFITTED_KINDS = ("multi-part", "compare", "table-compute")
 CHOICE_RIDGE, CONFIDENCE_RIDGE, SUPERSESSION_RIDGE = 0.5, 2.0, 1.5
 SHORTLIST_DEPTH = 50
 PAIRED_DEPTH = 3
+ONE_PAPER_EVERY = 3
 
 
 @dataclass
@@ -58,13 +59,31 @@ def collect(engine: Engine, library: Library) -> Examples:
             learn(examples, turn, choices[0])
         return answer.thread
 
+    def ask_one_paper(turn: Row, document: str) -> None:
+        """A library may hold a single paper, which seldom has the answer."""
+        choices.clear()
+        engine.ask(turn["question"], history=[], within=[document])
+        if len(choices) == 1 and (choice := choices[0]):
+            is_good = not turn["decline"] and is_right(
+                turn, choice.best, choice.ranking, in_full=True
+            )
+            if not holds_unwanted(turn, choice.best):
+                examples.confidence.append(
+                    (confidence_features(choice.ranking, choice.best), is_good)
+                )
+
+    documents = engine.documents()
     with mock.patch.object(parts, "choose", recorded):
-        for row in library.rows("threads"):
+        for number, row in enumerate(library.rows("threads")):
             thread = None
             for turn in row["turns"]:
                 thread = ask(turn, turn["question"], thread=thread)
                 if "rewrite" in turn:
                     ask(turn, turn["rewrite"], history=[])
+            is_sampled = number % ONE_PAPER_EVERY == 0 and len(row["turns"]) == 1
+            if is_sampled and turn["kind"] not in UNFITTED_KINDS and choices and choices[0]:
+                ask_one_paper(turn, choices[0].best.candidate.document)
+                ask_one_paper(turn, documents[number % len(documents)].id)
     return examples
 
 

@@ -45,6 +45,9 @@ def query(question, lang="fr"):
     ("question", "timely"),
     [
         ("Qui est le président actuel d'Haïti ?", True),
+        ("Qui dirige Haïti ?", True),
+        ("Who is the mayor of Leeds?", True),
+        ("Qui dirige Haïti en 1990 ?", False),
         ("Quel temps fait-il aujourd’hui a Jacmel ?", True),
         ("quelle est la derniere version de Python", True),
         ("What is the latest release of Debian?", True),

@@ -1,7 +1,7 @@
 """Answers from everyday papers, with the real models."""
 
 import pytest
-from home_papers import PAYSLIPS, write_papers
+from home_papers import LEASE, PAYSLIPS, write_papers
 
 from renvoi import Engine
 from renvoi._core.concurrency import result_of
@@ -192,6 +192,18 @@ def test_a_manual_still_answers_among_papers(tmp_path):
         engine.add(folder)
         assert "48 mètres" in engine.ask("Combien mesure le phare de Kerbrume ?").text
         assert engine.ask("Quel est le loyer ?").text.startswith("À compter du 1er avril 2024")
+
+
+def test_one_paper_does_not_take_the_questions_of_many_articles(engine):
+    articles = {
+        "Le préavis": "Le salarié qui démissionne doit un préavis d'un mois à son employeur.",
+        "Le vote": "Pour voter par procuration, il faut remplir un formulaire en gendarmerie.",
+    }
+    engine.add_documents([{"title": title, "text": text} for title, text in articles.items()])
+    engine.add_documents([{"title": "Contrat de location", "text": LEASE}])
+    assert "un mois" in engine.ask("préavis démission salarié").text
+    assert "gendarmerie" in engine.ask("Comment voter par procuration ?").text
+    assert "700 €" in engine.ask("Quel est le dépôt de garantie ?").text
 
 
 def test_removing_a_paper_erases_its_label_and_the_months_that_an_abstention_named(tmp_path):

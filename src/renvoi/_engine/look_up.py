@@ -17,9 +17,13 @@ from renvoi._write.papers.step import FromPapers, select_from_papers
 
 # With this chance of being right, a paper's answer is given without reading manuals or articles.
 _SURE = 0.7
-# In the reranker's logits, what prose needs against a paper that is close, or that may answer.
+# A paper is on the subject if it has this share of the question's terms.
+_MIN_SHARE_FOUND = 0.6
+# In the reranker's logits, what prose needs against a paper on the subject that does not answer,
+# against one that may, and beyond the score of one that is worded otherwise.
 _BEATS_CLOSE_PAPER = 1.0
 _BEATS_LIKELY_PAPER = 5.0
+_MARGIN = 1.0
 
 
 def look_up(
@@ -37,7 +41,8 @@ def look_up(
             request, papers, scope, tools.reranker, tools.timer
         )
         is_alone = papers.shelf.has_only_papers and not (scope.web or scope.attachments)
-        if is_alone or (from_papers.confidence >= _SURE and (scope.attachments or not scope.web)):
+        is_sure = from_papers.confidence >= _SURE and from_papers.share_found == 1
+        if is_alone or (is_sure and (scope.attachments or not scope.web)):
             return from_papers.selection, from_papers.notices
 
     found = yield from search(request, scope, tools, select.MAX_SOURCES)
@@ -47,7 +52,8 @@ def look_up(
     selection = yield from select.select_quotes(
         request, found, scope, tools.timer, for_model=for_model
     )
-    if from_papers and from_papers.confidence and not isinstance(selection.content, Draft):
+    is_declined = not isinstance(selection.content, Draft)
+    if is_declined and from_papers and from_papers.confidence >= _SURE:
         selection = replace(from_papers.selection, scope=found.scope)
     return selection, found.notices
 
@@ -58,6 +64,6 @@ def _outdoes_papers(best: RankedPassage, from_papers: FromPapers, shelf: Shelf) 
         return False
     if best.passage.kind == "web":
         return True
-    if from_papers.confidence:
-        return best.score >= _BEATS_LIKELY_PAPER
-    return not from_papers.selection.sources or best.score >= _BEATS_CLOSE_PAPER
+    if from_papers.share_found < _MIN_SHARE_FOUND:
+        return not from_papers.confidence or best.score > from_papers.score + _MARGIN
+    return best.score >= (_BEATS_LIKELY_PAPER if from_papers.confidence else _BEATS_CLOSE_PAPER)

@@ -47,7 +47,7 @@ def leads_in_papers(papers: PaperSearch, subject: str, lang: Lang) -> list[tuple
     documents = [
         document
         for document in papers.shelf.best_fitting(question, _MAX_PAPERS)
-        if papers.shelf.fit(document, question) >= _MIN_FIT * len(question.terms)
+        if papers.shelf.fits(question)[document] >= _MIN_FIT * len(question.terms)
     ]
     contents = [papers.library.first(_MAX_PASSAGES, document) for document in documents]
     headings: dict[str, Passage] = {}

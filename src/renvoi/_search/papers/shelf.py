@@ -52,6 +52,10 @@ class Shelf:
             return None
         return revision_of(self.cards[earlier], self.cards[later])
 
+    def is_declared(self, earlier: str, later: str) -> bool:
+        """Whether the user says that one paper replaces another."""
+        return self._declared.get((earlier, later), False)
+
     def names(self, document: str, term: Term) -> float:
         """How surely a paper's card has a term."""
         return self.wording(document).match(term)

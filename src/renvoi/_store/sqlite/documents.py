@@ -259,7 +259,7 @@ def insert_passages(
 
 def entry_in(columns: Sequence[Any]) -> Entry:
     """Return the entry in the columns of `ENTRY`."""
-    fields = [*columns[:-1], card_from_json(json.loads(columns[-1]))]
+    fields: list[Any] = [*columns[:-1], card_from_json(json.loads(columns[-1]))]
     return Entry(*fields)
 
 

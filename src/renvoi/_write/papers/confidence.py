@@ -58,7 +58,8 @@ def confidence_features(ranking: PaperRanking, best: Ranked) -> Features:
             ranking.share(e) for e in ranking.best if e.candidate.passage == candidate.passage
         ),
         "log_odds": best.log_odds / 10,
-        "missing_share": len(missing) / len(telling) if telling else 0.0,
+        "missing_share": 1 - share_found(ranking, best),
+        "few_papers": 1 / len(measures.shelf.cards),
         "missing_in_plain_question": is_plain and bool(missing),
         "missing_noun": is_plain and any(term.is_noun for term in missing),
         "missing_noun_in_story": not is_plain and any(term.is_noun for term in missing),
@@ -80,6 +81,7 @@ def confidence_features(ranking: PaperRanking, best: Ranked) -> Features:
         "is_yes_or_no": question.is_yes_or_no,
         "is_follow_up": measures.asked.is_follow_up,
         "is_fragment": measures.asked.is_fragment,
+        "missing_among_few_papers": len(missing) / max(1, len(telling)) / len(measures.shelf.cards),
         "few_terms": 1 / (1 + len(telling)),
     }
 
@@ -90,6 +92,12 @@ def _is_same_answer(entry: Ranked, best: Ranked) -> bool:
     if own.document == other.document:
         return own is other
     return bool(entry.features["has_every_term"] and best.features["has_every_term"])
+
+
+def share_found(ranking: PaperRanking, best: Ranked) -> float:
+    """Of the question's own terms, the share that a candidate's passage or its card has."""
+    telling = sum(not (term.inherited or term.names_a_value) for term in ranking.question.terms)
+    return 1 - len(missing_terms(ranking, best)) / telling if telling else 1.0
 
 
 def missing_terms(ranking: PaperRanking, best: Ranked) -> list[Term]:

@@ -24,6 +24,8 @@ _ENVELOPE_WORDS = wordset("""
     mail courriel message email expediteur destinataire objet envoye ecrit sender sent wrote subject
 """)
 SHORTLIST = 20
+# Features are on one scale, so that the fit restrains them alike.
+LOGITS_PER_UNIT = 5
 # In log-odds: a candidate this far behind the best is not worth the models' time.
 _MAX_SHORTLIST_GAP = 8.0
 
@@ -150,9 +152,9 @@ class PaperRanking:
             texts = [f"{each.passage.label}. {each.in_context}" for each in group]
             scores = self._tools.scorer.score(*with_same_dates(query, texts))
             for candidate, score in zip(group, scores, strict=True):
-                features[candidate] = {"reranker": score / 5}
+                features[candidate] = {"reranker": score / LOGITS_PER_UNIT}
                 if self.measures.asked.is_fragment:
-                    features[candidate]["reranker_on_fragment"] = score / 5
+                    features[candidate]["reranker_on_fragment"] = score / LOGITS_PER_UNIT
         embedder, vector = self._tools.search.embedder, self.gathered.vector
         if embedder and vector and candidates:
             vectors = embedder.embed([candidate.in_context for candidate in candidates])

@@ -1,5 +1,6 @@
 """The select step for papers: quotes with their sources, or what is missing."""
 
+import math
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
@@ -22,8 +23,9 @@ from renvoi._write.select import MAX_CLOSEST, MAX_SOURCES, Selection
 
 from .choice import Choice
 from .compose import compose
+from .confidence import share_found
 from .parts import Part, answer_parts
-from .ranking import PaperTools
+from .ranking import LOGITS_PER_UNIT, PaperTools
 from .relevance import answers_from_papers
 from .thread import Asked, asked_in_thread
 from .weights import fitted_weights
@@ -35,11 +37,18 @@ _MAX_LISTED_GAP = 4.0
 
 @dataclass(frozen=True)
 class FromPapers:
-    """What papers have for a question, and the chance that it is right."""
+    """What papers have for a question.
+
+    `confidence` is the chance that it is right, or 0 for an abstention. Of the best candidate,
+    `share_found` is the share of the question's terms that it has, and `score` the reranker's
+    logit.
+    """
 
     selection: Selection
-    confidence: float
     notices: list[Notice]
+    confidence: float = 0.0
+    share_found: float = 0.0
+    score: float = -math.inf
 
 
 def select_from_papers(
@@ -65,7 +74,7 @@ def select_from_papers(
     followup = _followup(request, asked, parts)
     if not any(map(_is_on_topic, choices)):
         return FromPapers(
-            Selection(_reason(request, "off_topic"), "documents", followup), 0.0, notices + failures
+            Selection(_reason(request, "off_topic"), "documents", followup), notices + failures
         )
     if answered:
         draft, quoted = compose(parts, lang, shortest=request.intent == "shorter")
@@ -82,7 +91,10 @@ def select_from_papers(
             _reason(request, "not_stated"), "documents", followup, sources, missing=missing
         )
     confidence = max((choice.confidence for choice in answered), default=0.0)
-    return FromPapers(selection, confidence, notices + failures)
+    first = (answered or choices)[0]
+    score = first.best.features["reranker"] * LOGITS_PER_UNIT
+    found = share_found(first.ranking, first.best)
+    return FromPapers(selection, notices + failures, confidence, found, score)
 
 
 def _reason(request: InterpretedRequest, reason: AbstentionReason) -> AbstentionReason:

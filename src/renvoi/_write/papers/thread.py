@@ -93,8 +93,8 @@ def _follow(typed: str, leans: bool, earlier: Question, shelf: Shelf, today: dat
     question = inherit(own, earlier)
     if all(term.names_a_value for term in own.terms):
         # « Ça coûte combien ? » says nothing of its subject to the models.
-        subject = [term.word for term in earlier.terms if not term.names_a_value]
-        question = replace(question, text=f"{' '.join(subject[:_MAX_SUBJECT_WORDS])} : {own.text}")
+        topic = [term.word for term in earlier.terms if not term.names_a_value]
+        question = replace(question, text=f"{' '.join(topic[:_MAX_SUBJECT_WORDS])} : {own.text}")
     return Asked(question, is_follow_up=True)
 
 
