@@ -18,6 +18,7 @@ from ._core.types import (
     Sentence,
     Source,
     Thread,
+    Usage,
 )
 
 if TYPE_CHECKING:
@@ -54,5 +55,6 @@ __all__ = [
     "Source",
     "StoreError",
     "Thread",
+    "Usage",
     "UsageError",
 ]

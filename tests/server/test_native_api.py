@@ -138,7 +138,7 @@ def test_the_openapi_document_describes_every_event_and_reply(served, first):
     native = [
         op for path, ops in document["paths"].items() if "/api/" in path for op in ops.values()
     ]
-    assert len(native) == 26
+    assert len(native) == 29
     for operation in native:
         assert operation["description"]
         assert list(operation["responses"]["default"]["content"]) == ["application/json"]

@@ -28,6 +28,11 @@ checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "404", "409"]
 include-path = "/chat/completions"
 phases.coverage.enabled = false
 
+# Nor that a thread has so many turns, or a table to export.
+[[operations]]
+include-path = "/api/threads/{{id}}/export"
+checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "404"]
+
 [[operations]]
 include-name-regex = "^(GET|POST) /api/documents/"
 parameters = {{ id = "{document}", page = 1 }}
@@ -60,4 +65,4 @@ def test_the_server_keeps_to_its_openapi_document(tmp_path, audio):
         command += [f"--{audio}-path-regex=/audio/", "--suppress-health-check=too_slow"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert f"Tested: {2 if audio == 'include' else 32}" in done.stdout
+    assert f"Tested: {2 if audio == 'include' else 35}" in done.stdout

@@ -40,7 +40,9 @@ def _before_the_kept_response_expires(monkeypatch):
 def as_released(answer):
     """An answer without the fields that it has gained since."""
     fields = asdict(answer)
-    del fields["withheld_query"]
+    del fields["withheld_query"], fields["usage"]
+    for sentence in fields["sentences"]:
+        del sentence["computation"]
     for source in fields["sources"]:
         del source["version"], source["last_read"], source["label"]
     return fields
@@ -99,6 +101,15 @@ def test_a_released_store_answers_at_once_and_reads_again_what_it_cites(tmp_path
         [source, *_] = engine.ask("Quand l'atelier ferme-t-il ?").sources
         [stamp] = engine._services.store.documents.select("local", ids=[source.document])
         assert (stamp.entry.reader, "21 août" in source.text) == (READER_VERSION, True)
+
+
+def test_the_texts_of_a_released_store_get_their_cards(tmp_path):
+    unpack("schema-2", tmp_path)
+    with Engine(tmp_path) as engine:
+        engine.add()
+        stamps = engine._services.store.documents.select("local")
+        assert [bool(stamp.entry.card) for stamp in stamps] == [True] * 3
+        assert {"Ferry", "Phare"} < {document.label for document in engine.documents()}
 
 
 def test_the_schema_that_was_never_released_has_no_migration(tmp_path):

@@ -52,7 +52,11 @@ def card_of(source: Source, blocks: Sequence[Block]) -> Card:
 
 def is_paper(source: Source, blocks: Sequence[Block], card: Card) -> bool:
     """Whether a source says things by its layout, or sets terms between parties."""
-    if card.kind or sum(bool(block.cells or block.lead) for block in blocks) > 1:
+    # Any short text file is a note, and most are plain sentences.
+    if (
+        card.kind not in ("", "note")
+        or sum(bool(block.cells or block.lead) for block in blocks) > 1
+    ):
         return True
     sample = source.text[:_SAMPLE_CHARS]
     is_short = len(source.text) < _SAMPLE_CHARS

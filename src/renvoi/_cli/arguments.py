@@ -129,7 +129,10 @@ _HELP = {
     ),
     "--lang": Bilingual("la langue de la réponse", "the language of the answer"),
     "--limit": Bilingual("le nombre de passages (5)", "how many passages (5)"),
-    "--model": Bilingual("le modèle de langue qui rédige", "the language model that writes"),
+    "--model": Bilingual(
+        "le modèle qui rédige : local, un fichier GGUF, ou celui d'un serveur",
+        "the model that writes: local, a GGUF file, or a server's",
+    ),
     "--model-url": Bilingual(
         "son serveur : en /v1 s'il est compatible OpenAI, sinon Ollama",
         "its server: ending in /v1 if OpenAI-compatible, else Ollama",

@@ -63,6 +63,7 @@ class Chat:
             if self._interactive:
                 turns.replay(without_stale_links(self._workspace, self._last), self._screen)
         self._workspace.services.watch(self._workspace.owner)
+        self._workspace.services.start_writer(self._lang)
         self._screen.aside(_WELCOME(self._lang))
         for line in self._read_typed_lines() if self._interactive else sys.stdin:
             if line.strip() in ("/quitter", "/quit", "/exit"):

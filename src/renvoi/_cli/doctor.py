@@ -57,9 +57,9 @@ _WEB = Bilingual("Web : les recherches vont à {names}", "Web: searches go to {n
 _NO_WEB = Bilingual("Web : désactivé (RENVOI_WEB=off)", "Web: off (RENVOI_WEB=off)")
 _NO_CHAT_MODEL = Bilingual(
     "Modèle de langue : aucun, les réponses sont des citations. Pour en utiliser un, réglez "
-    "RENVOI_MODEL et RENVOI_MODEL_URL.",
-    "Language model: none, so answers are quotes. To use one, set RENVOI_MODEL and "
-    "RENVOI_MODEL_URL.",
+    "RENVOI_MODEL=local, ou RENVOI_MODEL et RENVOI_MODEL_URL pour un serveur.",
+    "Language model: none, so answers are quotes. To use one, set RENVOI_MODEL=local, or "
+    "RENVOI_MODEL and RENVOI_MODEL_URL for a server.",
 )
 _OCR = Bilingual("OCR : Tesseract, français et anglais", "OCR: Tesseract, French and English")
 _NO_OCR = Bilingual(
@@ -156,8 +156,11 @@ def _check_chat_model(settings: Settings) -> Check:
         if not (config := model_config(settings)):
             return Check("model", "ok", _NO_CHAT_MODEL(lang))
         # Imported late, for the cold start: it loads the HTTP client.
-        from renvoi._llm.diagnosis import diagnose
+        from renvoi._llm.diagnosis import diagnose, diagnose_writer
 
+        if config.origin:
+            is_ready, message = diagnose_writer(config, settings.cache, lang)
+            return Check("model", "ok" if is_ready else "missing", message)
         return Check("model", "ok", diagnose(config, lang))
     except RenvoiError as error:
         return Check("model", "broken", explain(error, lang))

@@ -82,6 +82,7 @@ def serve(services: Services, host: str, port: int, lang: Lang) -> int:
         for owner in services.store.owners():
             services.vectors.fill_later(owner)
         services.watch(LOCAL_USER)
+        services.start_writer(lang)
         server.run([listener])
     return 0
 
@@ -99,6 +100,7 @@ def mcp(workspace: Workspace, lang: Lang) -> int:
     # A client gives up on a first call that has to wait for the whole download.
     workspace.services.reranker.fetch(lang)
     workspace.services.watch(workspace.owner)
+    workspace.services.start_writer(lang)
     create_server(workspace).run()
     return 0
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 
 from renvoi._core.concurrency import Stream
-from renvoi._core.events import EARLY_NOTICES, Event
+from renvoi._core.events import EARLY_NOTICES, Event, SourcesEvent
 from renvoi._core.types import Answer, Computation, FollowUp, Notice
 from renvoi._render.labels import (
     closest_passages,
@@ -35,6 +35,8 @@ _ORIGINS = {
 _STEPS = {
     "search": Bilingual("Recherche…", "Searching…"),
     "write": Bilingual("Rédaction…", "Writing…"),
+    "load": Bilingual("Chargement du rédacteur…", "Loading the writer…"),
+    "queue": Bilingual("En attente du rédacteur…", "Waiting for the writer…"),
 }
 _PASSAGE = Bilingual("    « {quote} »", '    "{quote}"')
 _WITHDRAWN = Bilingual("(Ce qui précède est retiré.)", "(The above is withdrawn.)")
@@ -83,11 +85,17 @@ def _show_in_terminal(
     events: Iterable[Event], screen: Screen, lang: Lang, after_question: bool
 ) -> Answer:
     final, draft, drafted = "", "", 0
+    # Until a model has written, its sources and the best quote stand in its place.
+    meanwhile, step = "", ""
     with screen.redrawn() as redraw:
         for event in events:
             if event.kind == "step" and event.step in _STEPS:
                 final, draft, drafted = "", "", 0
-                redraw("", _STEPS[event.step](lang))
+                step = _STEPS[event.step](lang)
+                redraw("", meanwhile + step)
+            elif event.kind == "sources" and event.quote:
+                meanwhile = _preview(event, lang)
+                redraw("", meanwhile + step)
             elif event.kind == "text":
                 draft += event.text
             elif event.kind == "verdict":
@@ -100,6 +108,12 @@ def _show_in_terminal(
     _show_opening(answer.followup, screen, lang, after_question=after_question)
     screen.markdown(text_with_verdicts(answer))
     return answer
+
+
+def _preview(event: SourcesEvent, lang: Lang) -> str:
+    names = [f"[{each.number}] {one_line(each.label or each.title)}" for each in event.sources]
+    quote = _PASSAGE(lang, quote=shorten(one_line(event.quote), _MAX_PASSAGE_LENGTH))
+    return "\n".join([*names, "", quote, "", ""])
 
 
 def _show_in_pipe(

@@ -165,9 +165,11 @@ _MESSAGES = {
     ),
     "model_without_url": Bilingual(
         "Un modèle est nommé, mais pas son serveur. Ajoutez --model-url ou RENVOI_MODEL_URL : "
-        "http://localhost:11434 pour Ollama, une adresse en /v1 pour les autres.",
+        "http://localhost:11434 pour Ollama, une adresse en /v1 pour les autres. Sans serveur, le "
+        "modèle est « local », ou un fichier GGUF.",
         "A model is named, but not its server. Add --model-url or RENVOI_MODEL_URL: "
-        "http://localhost:11434 for Ollama, a URL ending in /v1 for the others.",
+        "http://localhost:11434 for Ollama, a URL ending in /v1 for the others. With no server, "
+        'the model is "local", or a GGUF file.',
     ),
     "path_not_found": Bilingual(
         "{path} n'existe pas. Vérifiez le chemin.", "{path} does not exist. Check the path."

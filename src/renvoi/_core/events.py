@@ -13,7 +13,8 @@ EARLY_NOTICES = ("model_hosted", "web_providers")
 class StepEvent:
     """A step starts: `follow`, `search`, `rank` or `write`.
 
-    A second `write` withdraws all the text and the verdicts sent so far.
+    A second `write` withdraws all the text and the verdicts sent so far. Between the two, a turn
+    may wait for the built-in writer to `load`, or in its `queue`.
     """
 
     step: str
@@ -44,10 +45,14 @@ class FollowUpEvent:
 
 @dataclass(frozen=True)
 class SourcesEvent:
-    """The numbered sources, before any text. Only the final answer says which are cited."""
+    """The numbered sources, before any text. Only the final answer says which are cited.
+
+    If a model is about to write, `quote` is the best quote as plain text, to show meanwhile.
+    """
 
     sources: list[Source]
     kind: Literal["sources"] = "sources"
+    quote: str = ""
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,9 @@ from .errors import UsageError
 from .private_files import SETTINGS_FILE
 from .types import Scope
 
+# The name of the built-in writer's own model.
+LOCAL_MODEL = "local"
+
 _ON = ("on", "true", "yes", "oui", "1")
 _OFF = ("off", "false", "no", "non", "0")
 
@@ -97,7 +100,12 @@ def load_settings(home: str | os.PathLike[str] | None = None, **arguments: objec
     """Read the settings of a home folder. An argument that is None is not given."""
     folder = Path(home or _default_home()).expanduser().absolute()
     variables = {name: os.environ.get(f"RENVOI_{name.upper()}") for name in _TYPES}
-    texts = as_texts(read_settings_file(folder)) | as_texts(variables) | as_texts(arguments)
+    texts: dict[str, str] = {}
+    for given in as_texts(read_settings_file(folder)), as_texts(variables), as_texts(arguments):
+        # Whoever asks for the local model must not reach a server that was set up earlier.
+        if given.get("model", "").lower() == LOCAL_MODEL:
+            texts.pop("model_url", None)
+        texts |= given
     return replace(parse_settings(texts), home=folder)
 
 

@@ -114,10 +114,20 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Usage:
+    """The tokens of a language model's call, by its own count. `cached` ones are of the prompt."""
+
+    prompt: int
+    cached: int
+    completion: int
+
+
+@dataclass(frozen=True)
 class Answer:
     """One turn. `text` is Markdown with `[n]` markers; `timings` are in seconds, by step.
 
     `withheld_query` was not sent to the web, as it holds private words. The user may approve it.
+    `usage` is None unless a language model was asked to write, and told its counts.
     """
 
     thread: str | None
@@ -132,6 +142,7 @@ class Answer:
     notices: list[Notice]
     timings: dict[str, float]
     withheld_query: str | None = field(default=None, kw_only=True)
+    usage: Usage | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

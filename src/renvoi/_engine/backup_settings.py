@@ -73,7 +73,9 @@ def _has_local_model(values: Values) -> bool:
         config = model_config(parse_settings(values))
     except UsageError:
         return False
-    return config is not None and not config.is_hosted and not is_ollama_cloud(config.name)
+    if config is None or isinstance(config.origin, Path):
+        return False
+    return not config.is_hosted and not is_ollama_cloud(config.name)
 
 
 def _is_secret(name: str, text: str) -> bool:

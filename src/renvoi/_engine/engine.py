@@ -23,7 +23,8 @@ class Engine:
     """Answers questions from a library of documents or the web. It may be shared between threads.
 
     `home` is the folder of its data. `web=False` forbids the web, whatever the settings say.
-    With a `model` on the server at `model_url`, answers are written and checked, not quoted.
+    With a `model`, answers are written and checked, not quoted. It is `local`, a GGUF file, or one
+    on the server at `model_url`.
     """
 
     def __init__(

@@ -38,7 +38,7 @@ def look_up(
     wants_a_fact = request.intent != "more" and not is_open_request(request.conversation.question)
     if papers.shelf.cards and wants_a_fact and (scope.attachments or scope.name != "web"):
         from_papers = yield from select_from_papers(
-            request, papers, scope, tools.reranker, tools.timer
+            request, papers, scope, tools.reranker, tools.timer, for_model=for_model
         )
         is_alone = papers.shelf.has_only_papers and not (scope.web or scope.attachments)
         is_sure = from_papers.confidence >= _SURE and from_papers.share_found == 1

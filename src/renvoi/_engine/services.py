@@ -2,20 +2,24 @@
 
 import copy
 import threading
-from functools import partial
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from renvoi._core.errors import RenvoiError, UsageError, errors_in
-from renvoi._core.settings import Settings
+from renvoi._core.errors import RenvoiError, StoreError, UsageError, errors_in
+from renvoi._core.settings import LOCAL_MODEL, Settings
 from renvoi._library.rereading import Rereader
 from renvoi._library.vectors import VectorIndexer
 from renvoi._llm.config import model_config
 from renvoi._models.catalogue import CHECKER, RERANKER
 from renvoi._models.loader import Loader
 from renvoi._store import open_store
+from renvoi._text.language import Lang
 from renvoi._watch.registry import Registry
 
 if TYPE_CHECKING:
+    from renvoi._llm.local.model import BuiltInModel
     from renvoi._llm.model import ChatModel
     from renvoi._watch.watcher import Watcher
     from renvoi._web.client import Web
@@ -37,7 +41,10 @@ class Services:
         self.rereader = Rereader(self.store)
         self.vectors = VectorIndexer(self.store, settings, self.rereader)
         self.llm: ChatModel | None = None
-        if config:
+        self._config = config
+        if config and config.origin:
+            self.llm = self.writer
+        elif config:
             # Imported here, as its HTTP client is slow to load.
             from renvoi._llm import model
 
@@ -45,6 +52,46 @@ class Services:
         self._web: Web | None = None
         self._web_lock = threading.Lock()
         self._watcher: Watcher | None = None
+
+    @cached_property
+    def writer(self) -> "BuiltInModel | None":
+        """The built-in writer, whether it is on or not. None if a server's model is set up."""
+        config = self._config or model_config(replace(self.settings, model=LOCAL_MODEL))
+        if config is None or config.origin is None:
+            return None
+        # Imported here, as its HTTP client is slow to load.
+        from renvoi._llm.local.model import BuiltInModel
+
+        return BuiltInModel(config, self.settings.cache)
+
+    def start_writer(self, lang: Lang) -> None:
+        """If the built-in writer is on, have it ready before the first question."""
+        if self.llm and self.writer:
+            self.writer.start(lang)
+
+    def turn_writer_on(self, lang: Lang) -> None:
+        """Get the built-in writer in the background, then use it, now and at the next start."""
+        from .writer import save_choice
+
+        def on_ready() -> None:
+            self.llm = self.writer
+            # A model that the settings name stays theirs.
+            if self._config is None or self._config.name == LOCAL_MODEL:
+                with suppress(StoreError):
+                    save_choice(self.settings, is_on=True)
+
+        assert self.writer
+        self.writer.start(lang, on_ready)
+
+    def turn_writer_off(self) -> None:
+        """Go back to quotes, and free the writer's memory."""
+        from .writer import save_choice
+
+        assert self.writer
+        if self._config is None or self._config.name == LOCAL_MODEL:
+            save_choice(self.settings, is_on=False)
+        self.llm = None
+        self.writer.runtime.stop()
 
     def watch(self, owner: str) -> None:
         """Keep an owner's folders and mailboxes in step, in the background, until `close`."""

@@ -9,7 +9,6 @@
 A step that takes time is a generator: it yields events, and returns a value.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -18,7 +17,7 @@ from renvoi._core.concurrency import Cancellation, Steps
 from renvoi._core.drafts import Draft, own_words
 from renvoi._core.events import EARLY_NOTICES, FollowUpEvent, NoticeEvent, SourcesEvent
 from renvoi._core.timer import StepTimer
-from renvoi._core.types import Answer, Notice, Source
+from renvoi._core.types import Answer, Notice
 from renvoi._follow.conversation import Conversation
 from renvoi._follow.step import InterpretedRequest, follow
 from renvoi._research.step import research
@@ -29,7 +28,7 @@ from renvoi._store.notices_shown import NoticesShown
 from renvoi._write import messages, select
 from renvoi._write.abstentions import abstention_text
 from renvoi._write.computed import select_computed
-from renvoi._write.step import WriteTools, Written, write
+from renvoi._write.step import WriteTools, Written, is_for_model, write
 
 from .look_up import look_up
 from .route import Abstain, Report, Rework, Route, Search, SmallTalk, route
@@ -76,17 +75,16 @@ def answer_turn(
             request = replace(request, intent="search")
         tools = SearchTools(services.reranker, timer, options.cancellation, announce=True)
         selection, search_notices = yield from _select(
-            request, chosen_route, scope, tools, for_model=bool(services.llm)
+            request, chosen_route, scope, tools, services
         )
 
     if selection.followup:
         yield FollowUpEvent(selection.followup)
+    is_written = is_for_model(selection, services.llm) and not is_research
     if selection.sources:
-        yield SourcesEvent(selection.sources)
+        yield SourcesEvent(selection.sources, quote=_best_quote(selection) if is_written else "")
     draft = _draft_of(selection, conversation, scope, services, options)
-    write_tools = None
-    if selection.may_be_reworded and not is_research:
-        write_tools = _write_tools(scope, services, options, selection.answers_question)
+    write_tools = _write_tools(scope, services, options) if is_written else None
     written = yield from write(request, selection, draft, write_tools)
 
     answer = _assemble(conversation, scope, selection, written, search_notices, notices)
@@ -108,11 +106,16 @@ def _select(
     chosen_route: Route,
     scope: SearchScope,
     tools: SearchTools,
-    *,
-    for_model: bool,
+    services: Services,
 ) -> Steps[tuple[select.Selection, list[Notice]]]:
     """Return what an ordinary answer is made of, and the notices of its search."""
-    if selection := select_computed(request, scope):
+    proposer = None
+    if services.llm and services.llm is services.writer:
+        # Imported here, as a quoted answer must not load the model's client.
+        from .writer import propose
+
+        proposer = partial(propose, services.writer, request.conversation.lang, tools.cancellation)
+    if selection := select_computed(request, scope, proposer):
         yield tools.timer.start("write")
         return selection, []
     match chosen_route:
@@ -124,7 +127,16 @@ def _select(
         case Rework(last):
             yield tools.timer.start("write")
             return select.select_last_answer(request, last, scope), []
-    return (yield from look_up(request, scope, tools, for_model=for_model))
+    return (yield from look_up(request, scope, tools, for_model=bool(services.llm)))
+
+
+def _best_quote(selection: select.Selection) -> str:
+    """Return the quotes of the first paragraph of the answer that no model would write."""
+    if not (isinstance(selection.content, Draft) and selection.brief):
+        return ""
+    text, sentences = selection.content
+    first = [each for each in sentences if "\n\n" not in text[: each.start]]
+    return " ".join(citation.quote for sentence in first for citation in sentence.citations)
 
 
 def _opening_notices(
@@ -168,7 +180,6 @@ def _write_tools(
     scope: SearchScope,
     services: Services,
     options: TurnOptions,
-    answers_question: Callable[[str, Source], bool] | None = None,
 ) -> WriteTools | None:
     if services.llm is None:
         return None
@@ -182,7 +193,6 @@ def _write_tools(
         notices_shown=NoticesShown(services.store, scope.library.owner),
         cancellation=options.cancellation,
         strict=options.strict,
-        answers_question=answers_question,
         papers_of=partial(known_papers, scope.library),
     )
 
@@ -206,11 +216,12 @@ def _assemble(
         text=written.text,
         abstained=written.declined
         or selection.is_declined
-        or not isinstance(selection.content, Draft),
+        or not (isinstance(selection.content, Draft) or written.is_by_model),
         followup=selection.followup,
         sentences=written.sentences,
         sources=sources,
         notices=list(dict.fromkeys(notices)),
         timings={},
         withheld_query=scope.web.withheld_query if scope.web else None,
+        usage=written.usage,
     )

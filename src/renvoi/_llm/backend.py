@@ -5,6 +5,8 @@ from collections.abc import AsyncGenerator, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypedDict
 
+from renvoi._core.types import Usage
+
 from .http_client import ModelHttpClient
 from .tokens import estimate
 
@@ -22,12 +24,13 @@ class Delta(NamedTuple):
     """A piece of a streamed reply.
 
     `reasons` says that it came with reasoning in a field of its own. `ending` is set on the last
-    piece: `length` if the reply ran out of room.
+    piece: `length` if the reply ran out of room. That one has the `usage`, if it is told.
     """
 
     text: str
     reasons: bool = False
     ending: str = ""
+    usage: Usage | None = None
 
 
 @dataclass
@@ -61,6 +64,12 @@ class Backend(ABC):
     def note_reasoning(self) -> None:
         """Take note that the model has reasoned, though it was told not to where it can be."""
         self.reasons = True
+
+
+def usage_of(prompt: object, cached: object, completion: object) -> Usage | None:
+    """Return the counts that a server gave, unless it gave none."""
+    counts = [first_number([count]) or 0 for count in (prompt, cached, completion)]
+    return Usage(*counts) if any(counts) else None
 
 
 def first_number(values: Iterable[object]) -> int | None:

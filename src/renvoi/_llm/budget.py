@@ -1,6 +1,7 @@
 """Fit a turn into a window, keeping the start of the prompt as it was."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
@@ -24,11 +25,15 @@ _KEPT_BY_A_TRIM = 1 / 4
 
 
 class Prompt(NamedTuple):
-    """The messages to send. Their `size`, and the `room` left for the reply, are in tokens."""
+    """The messages to send. Their `size`, and the `room` left for the reply, are in tokens.
+
+    `options` are fields of the request that only this prompt needs.
+    """
 
     messages: list[Message]
     size: int
     room: int
+    options: Mapping[str, object] = {}
 
 
 async def fit(
@@ -51,7 +56,10 @@ async def fit(
     history = dialogue(prompt_input.history)
     sizes = [await count(q) + await count(a) + 2 * _MESSAGE_MARKS for q, a in history]
     start = first_kept(sizes, max(free - for_turn, 0))
-    reminder = without_controls(prompt_input.reminder)
+    reminder = ""
+    if late_system_message:
+        reminder = without_controls(prompt_input.reminder)
+        prompt_input = replace(prompt_input, reminder="")
     reminder_size = await count(reminder) if reminder else 0
     room = max(for_turn, free - sum(sizes[start:]))
     # Only a very long question takes the history's share.
@@ -65,10 +73,8 @@ async def fit(
         messages.append(Message(role="user", content=question))
         messages.append(Message(role="assistant", content=answer))
     messages.append(Message(role="user", content=last))
-    if reminder and late_system_message:
+    if reminder:
         messages.append(Message(role="system", content=reminder))
-    elif reminder:
-        messages[-1]["content"] += f"\n{reminder}"
     size = fixed + sum(sizes[start:]) + await count(last) + reminder_size
     return Prompt(messages, size, min(window - size, _MAX_REPLY_LENGTH))
 

@@ -9,6 +9,8 @@ from renvoi._core.errors import UsageError
 from renvoi._core.host import is_local_name
 from renvoi._core.settings import Settings
 
+from .local.origin import Origin, origin_of
+
 SMALLEST_WINDOW = 2048
 
 _PASTED_ROUTE = re.compile(r"(?:/chat/completions|/api/chat|/api)?/*$")
@@ -21,7 +23,8 @@ _URL_FORM = "http://HOST:PORT/v1 (OpenAI, llama.cpp, vLLM, LM Studio), http://HO
 class ModelConfig:
     """A language model and its server.
 
-    With no `name`, the server must have one model only. `timeout` is in seconds.
+    With no `name`, the server must have one model only. `timeout` is in seconds. A model with an
+    `origin` is run by Renvoi itself, and may be reached through a `socket`.
     """
 
     url: str
@@ -30,6 +33,8 @@ class ModelConfig:
     window: int | None
     timeout: int | None
     late_system_message: bool
+    origin: Origin | None = None
+    socket: str = ""
 
     @property
     def is_ollama(self) -> bool:
@@ -62,22 +67,24 @@ def is_ollama_cloud(model: str) -> bool:
 
 def model_config(settings: Settings) -> ModelConfig | None:
     """Return the language model that the settings name, or None if they name none."""
-    if not settings.model_url:
-        if settings.model:
-            raise UsageError("model_without_url")
+    if not (settings.model or settings.model_url):
         return None
+    origin = None if settings.model_url else origin_of(settings.model)
+    if not (settings.model_url or origin):
+        raise UsageError("model_without_url")
     if not re.fullmatch(r"[ -~]*", settings.model_key):
         raise UsageError("bad_argument", name="model_key", expected="ASCII")
     if settings.model_context and settings.model_context < SMALLEST_WINDOW:
         expected = f"{SMALLEST_WINDOW}, {SMALLEST_WINDOW + 1}…"
         raise UsageError("bad_argument", name="model_context", expected=expected)
     return ModelConfig(
-        url=_base_url(settings.model_url),
+        url=_base_url(settings.model_url or "localhost/v1"),
         name=settings.model,
         key=settings.model_key,
         window=settings.model_context,
         timeout=settings.model_timeout,
         late_system_message=settings.model_reminder == "system",
+        origin=origin,
     )
 
 

@@ -1,15 +1,19 @@
 """Try the configured model, as a turn would."""
 
 import asyncio
-from contextlib import aclosing, suppress
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 from renvoi._core.types import Source
 from renvoi._text.language import Bilingual, Lang
 from renvoi._text.spelling import one_line, shorten
 
-from .backend import Delta
+from .backend import Backend, Delta
 from .config import ModelConfig
-from .http_client import ModelHttpClient
+from .local.model import BuiltInModel
+from .local.origin import Published
+from .local.process import check_machine
 from .model import ChatModel
 from .prompt import PromptInput
 
@@ -25,6 +29,21 @@ _ASSUMED = Bilingual(
     " Le serveur ne dit pas la sienne : indiquez-la dans RENVOI_MODEL_CONTEXT.",
     " The server does not tell its own: give it in RENVOI_MODEL_CONTEXT.",
 )
+_WRITER_WORKS = Bilingual(
+    "Modèle de langue : {name} répond, dans Renvoi. Cœurs : {threads} ; instructions "
+    "vectorielles : {features} ; GPU : {gpus}. Fichier : {file}",
+    "Language model: {name} answers, inside Renvoi. Cores: {threads}; vector instructions: "
+    "{features}; GPU: {gpus}. File: {file}",
+)
+_WRITER_MISSING = Bilingual(
+    "Modèle de langue : {name} sera téléchargé à la première question.",
+    "Language model: {name} will be downloaded at the first question.",
+)
+_WRITER_SIZE = Bilingual(
+    " {size} Mo à télécharger, dont il restera {kept} sur le disque.",
+    " {size} MB to download, of which {kept} stay on disk.",
+)
+_NO_FEATURE, _NO_GPU = Bilingual("aucune", "none"), Bilingual("aucun", "none")
 _SOURCE = Source(
     number=1,
     kind="document",
@@ -57,15 +76,41 @@ def diagnose(config: ModelConfig, lang: Lang) -> str:
     return asyncio.run(_diagnose(ChatModel(config), lang))
 
 
-async def _diagnose(model: ChatModel, lang: Lang) -> str:
+def diagnose_writer(config: ModelConfig, cache: Path, lang: Lang) -> tuple[bool, str]:
+    """Return whether the built-in writer is at hand, and a line on it. Nothing is downloaded."""
+    check_machine()
+    model = BuiltInModel(config, cache)
+    origin, file = model.runtime.origin, model.runtime.file
+    if not (isinstance(origin, Path) or file.is_file()):
+        message = _WRITER_MISSING(lang, name=origin.name)
+        if isinstance(origin, Published):
+            message += _WRITER_SIZE(lang, size=origin.megabytes, kept=origin.kept_megabytes)
+        return False, message
+    asyncio.run(_try(model, replace(_PROMPT_INPUT, wants_a_fact=True)))
+    process = model.runtime.start(lang)
+    return True, _WRITER_WORKS(
+        lang,
+        name=origin.name,
+        threads=process.threads,
+        features=", ".join(process.features) or _NO_FEATURE,
+        gpus=", ".join(process.gpus) or _NO_GPU,
+        file=file,
+    )
+
+
+async def _try(model: ChatModel, prompt_input: PromptInput) -> Backend:
     def take(_: Delta) -> None:
         raise _AnsweredError
 
-    config = model.config
-    async with aclosing(ModelHttpClient(config)) as client:
+    async with model.session(prompt_input.lang, lambda _: None) as client:
         backend = await model.backend(client)
         with suppress(_AnsweredError):
-            await model.call(client, _PROMPT_INPUT, take)
+            await model.call(client, prompt_input, take)
+    return backend
+
+
+async def _diagnose(model: ChatModel, lang: Lang) -> str:
+    config, backend = model.config, await _try(model, _PROMPT_INPUT)
     details = {"model": backend.model, "server": backend.server, "window": model.window(backend)}
     message = _WORKS(lang, url=config.url, **details)
     # Some servers answer with the model that they have, whichever is asked for.

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -35,6 +35,11 @@ class ModelHttpClient:
                 timeout=httpx2.Timeout(None, connect=CONNECT_S),
                 # Passages meant for a local model must not go through a proxy.
                 trust_env=config.is_hosted,
+                transport=(
+                    httpx2.AsyncHTTPTransport(uds=config.socket, verify=False)
+                    if config.socket
+                    else None
+                ),
             )
         except (ImportError, ValueError, httpx2.InvalidURL):
             # The error may quote the proxy's password.
@@ -44,13 +49,14 @@ class ModelHttpClient:
         """Close the connections."""
         await self._client.aclose()
 
-    async def json(self, url: str, body: object = None) -> dict[str, Any]:
+    async def json(self, url: str, body: object = None, seconds: int = 0) -> dict[str, Any]:
         """Return the JSON object at a URL: by GET, or by POST if there is a `body`."""
+        seconds = seconds or PROBE_S
         try:
-            async with asyncio.timeout(PROBE_S), self._reply(url, body) as reply:
+            async with asyncio.timeout(seconds), self._reply(url, body) as reply:
                 return self._object(await _read_body(reply))
         except TimeoutError:
-            raise ChatError("model_stalled", seconds=PROBE_S) from None
+            raise ChatError("model_stalled", seconds=seconds) from None
 
     async def optional_json(self, url: str, body: object = None) -> dict[str, Any]:
         """Return the JSON object at a URL, or an empty one if the server lacks that route."""
@@ -61,7 +67,7 @@ class ModelHttpClient:
                 raise
             return {}
 
-    async def objects(self, url: str, body: object) -> AsyncIterator[dict[str, Any]]:
+    async def objects(self, url: str, body: object) -> AsyncGenerator[dict[str, Any], None]:
         """The objects of a stream, sent as events or as lines."""
         async with self._reply(url, body) as reply:
             if "event-stream" in reply.headers.get("content-type", ""):

@@ -2,9 +2,12 @@
 
 import asyncio
 import re
-from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import replace
 from functools import partial
+
+from renvoi._text.language import Lang
 
 from . import ollama, openai
 from .backend import Backend, Delta, Message
@@ -29,6 +32,9 @@ _MAX_WAIT_S = 10
 class ChatModel:
     """The language model that writes answers. It may serve several turns at once."""
 
+    # Whether it runs in Renvoi, on the cores that the checker needs too.
+    is_built_in = False
+
     def __init__(self, config: ModelConfig) -> None:
         self.config = config
         # Whether its reasoning comes with no opening tag; None until a reply has shown it.
@@ -37,6 +43,14 @@ class ChatModel:
         self._proven_window: int | None = None
         self._has_system_role = True
         self._counts: dict[int, int] = {}
+
+    @asynccontextmanager
+    async def session(
+        self, lang: Lang, on_step: Callable[[str], None]
+    ) -> AsyncIterator[ModelHttpClient]:
+        """Give the connections of one turn. `on_step` would be told of any wait for them."""
+        async with aclosing(ModelHttpClient(self.config)) as client:
+            yield client
 
     async def backend(self, client: ModelHttpClient) -> Backend:
         """Return what is known of the server, which is probed on first use."""
@@ -119,6 +133,8 @@ class ChatModel:
         timeout, now = self.config.timeout, asyncio.get_running_loop().time
         seconds = timeout or _FIRST_WORD_S + prompt.size // _TOKENS_A_SECOND
         deadline, last_moment = now() + seconds, now() + seconds + _WHOLE_REPLY_S
+        if prompt.options:
+            backend = replace(backend, options={**backend.options, **prompt.options})
         async with aclosing(backend.stream(client, prompt.messages, prompt.room)) as deltas:
             while True:
                 try:

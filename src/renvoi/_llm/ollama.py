@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from .backend import TEMPERATURE, Backend, Delta, Message, first_number
+from .backend import TEMPERATURE, Backend, Delta, Message, first_number, usage_of
 from .config import is_ollama_cloud
 from .errors import ChatError, unknown_model
 from .http_client import ModelHttpClient, at, items
@@ -49,7 +49,8 @@ class Ollama(Backend):
         async for line in client.objects(f"{client.config.root}/api/chat", request):
             ending = str(line.get("done_reason") or "stop") if line.get("done") else ""
             text = at(line, "message", "content")
-            yield Delta(str(text or ""), bool(at(line, "message", "thinking")), ending)
+            usage = usage_of(line.get("prompt_eval_count"), 0, line.get("eval_count"))
+            yield Delta(str(text or ""), bool(at(line, "message", "thinking")), ending, usage)
 
 
 async def probe(client: ModelHttpClient) -> Ollama:

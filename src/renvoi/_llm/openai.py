@@ -1,17 +1,21 @@
 """Servers that speak OpenAI's protocol, each of which tells its window in its own way."""
 
-from collections.abc import AsyncGenerator
-from contextlib import suppress
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, suppress
 from typing import Any
 from urllib.parse import urlencode
 
+from renvoi._core.types import Usage
+
 from . import ollama
-from .backend import TEMPERATURE, Backend, Delta, Message, first_number
+from .backend import TEMPERATURE, Backend, Delta, Message, first_number, usage_of
 from .config import is_ollama_cloud
 from .errors import ChatError, unknown_model
 from .http_client import ModelHttpClient, at, items
 
-_LLAMA_CPP, _VLLM, _LM_STUDIO = "llama.cpp", "vLLM", "LM Studio"
+LLAMA_CPP, _VLLM, _LM_STUDIO = "llama.cpp", "vLLM", "LM Studio"
+_USAGE_WAIT_S = 0.5
 _WINDOW_FIELDS = ("max_model_len", "max_context_length", "context_length", "context_window")
 
 
@@ -25,22 +29,41 @@ class OpenAI(Backend):
         request = {"model": self.model, "messages": messages, "stream": True, **self.options}
         for name in request.keys() & {"max_tokens", "max_completion_tokens"}:
             request[name] = room
-        async for chunk in client.objects(f"{client.config.url}/chat/completions", request):
-            choice = at(chunk, "choices", 0)
-            ending = str(at(choice, "finish_reason") or "")
-            yield _delta(at(choice, "delta") or at(choice, "message"))
-            if ending in ("error", "content_filter", "abort"):
-                raise ChatError("model_failed", cause=ending)
-            yield Delta("", ending="length" if ending == "model_length" else ending)
+        url = f"{client.config.url}/chat/completions"
+        async with aclosing(client.objects(url, request)) as chunks:
+            async for chunk in chunks:
+                choice = at(chunk, "choices", 0)
+                ending = str(at(choice, "finish_reason") or "")
+                yield _delta(at(choice, "delta") or at(choice, "message"))
+                if ending in ("error", "content_filter", "abort"):
+                    raise ChatError("model_failed", cause=ending)
+                if ending:
+                    usage = _usage(chunk) or await _usage_to_come(chunks)
+                    ending = "length" if ending == "model_length" else ending
+                    yield Delta("", ending=ending, usage=usage)
 
     async def count(self, client: ModelHttpClient, text: str) -> int:
         """Return the number of tokens in a text: exact from llama.cpp, else an estimate."""
-        if self.server == _LLAMA_CPP:
+        if self.server == LLAMA_CPP:
             request = {"model": self.model, "content": text}
             reply = await client.optional_json(f"{client.config.root}/tokenize", request)
             if tokens := items(reply, "tokens"):
                 return len(tokens)
         return await super().count(client, text)
+
+
+def _usage(chunk: Any) -> Usage | None:
+    told = at(chunk, "usage")
+    cached = at(told, "prompt_tokens_details", "cached_tokens")
+    return usage_of(at(told, "prompt_tokens"), cached, at(told, "completion_tokens"))
+
+
+async def _usage_to_come(chunks: AsyncIterator[dict[str, Any]]) -> Usage | None:
+    """Most servers send the counts just after the end. The reply is whole without them."""
+    with suppress(TimeoutError, ChatError):
+        async with asyncio.timeout(_USAGE_WAIT_S):
+            return _usage(await anext(chunks, None))
+    return None
 
 
 def _delta(delta: Any) -> Delta:
@@ -67,7 +90,11 @@ async def probe(client: ModelHttpClient) -> Backend:
         model=model,
         models=list(entries),
         window=first_number(at(entries, model, name) for name in _WINDOW_FIELDS),
-        options={"max_tokens": 0, "temperature": TEMPERATURE},
+        options={
+            "max_tokens": 0,
+            "temperature": TEMPERATURE,
+            "stream_options": {"include_usage": True},
+        },
     )
     if at(listed, 0, "owned_by") == "vllm":
         backend.server = _VLLM
@@ -85,7 +112,7 @@ async def probe(client: ModelHttpClient) -> Backend:
         backend.host_elsewhere = ollama.CLOUD_HOST
     if backend.server == _LM_STUDIO:
         backend.options["reasoning_effort"] = "none"
-    if backend.server in (_LLAMA_CPP, _VLLM):
+    if backend.server in (LLAMA_CPP, _VLLM):
         backend.options["chat_template_kwargs"] = {"enable_thinking": False}
     return backend
 
@@ -95,7 +122,7 @@ async def _ask_local_server(client: ModelHttpClient, backend: Backend) -> None:
     root = client.config.root
     properties = await client.optional_json(f"{root}/props")
     if "default_generation_settings" in properties:
-        backend.server, backend.separates = _LLAMA_CPP, True
+        backend.server, backend.separates = LLAMA_CPP, True
         if not at(properties, "default_generation_settings", "n_ctx"):
             # A router has a window for each model, which it loads before it tells.
             with suppress(ChatError):

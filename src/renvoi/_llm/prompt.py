@@ -57,12 +57,6 @@ _TASKS: dict[Task, Bilingual] = {
         "are about.",
     ),
 }
-# A small model takes the answer that the reminder quotes for the start of its own, unless it is
-# given another start.
-_BEFORE_REMINDER = Bilingual(
-    "Écris une nouvelle réponse, qui commence par « À propos de ».",
-    'Write a new answer, starting with "Regarding".',
-)
 # Local servers read these, wherever they stand, as the tokens that open and close a turn.
 _CONTROL = re.compile(
     r"<[|｜][^\s<>]{1,60}>|<[^\s<>]{1,60}[|｜]>|<</?SYS>>|◁/?think▷|(?<!\S)/(?:no_)?think\b"
@@ -78,7 +72,8 @@ _MAX_REPEATED_LENGTH = 300
 class PromptInput:
     """What a turn asks of the model. `last` is the answer to rework.
 
-    `query` is a follow-up as it would be asked alone. The model is not sent it.
+    `query` is a follow-up as it would be asked alone. The model is not sent it. If the turn
+    `wants_a_fact`, its sources are a few lines, and `earlier_question` stands for the thread.
     """
 
     task: Task
@@ -89,6 +84,8 @@ class PromptInput:
     last: str
     history: Sequence[Exchange]
     query: str = ""
+    wants_a_fact: bool = False
+    earlier_question: str = ""
 
     @property
     def system(self) -> str:
@@ -131,7 +128,6 @@ def is_echo(text: str, prompt_input: PromptInput) -> bool:
     ours = " ".join(
         [
             prompt_input.system,
-            _BEFORE_REMINDER(prompt_input.lang),
             _TASKS[prompt_input.task](prompt_input.lang, request="", last=""),
         ]
     )
@@ -158,11 +154,15 @@ def entry(source: Source) -> str:
 
 
 def request(prompt_input: PromptInput, entries: Sequence[str], today: date) -> str:
-    """The last user turn, up to the reminder. It starts as it will in the next turn's history."""
+    """The last user turn. It starts as it will in the next turn's history.
+
+    A small model goes on from whatever comes last, so that is the request, and not the reminder.
+    """
     question = without_controls(prompt_input.question)
     repeated = shorten(one_line(question), _MAX_REPEATED_LENGTH)
     task = _TASKS[prompt_input.task](
         prompt_input.lang, request=repeated, last=without_controls(prompt_input.last)
     )
-    start = [_BEFORE_REMINDER(prompt_input.lang)] if prompt_input.reminder else []
-    return "\n\n".join([question, _SOURCES(prompt_input.lang, today=today), *entries, task, *start])
+    sources = _SOURCES(prompt_input.lang, today=today)
+    reminder = without_controls(prompt_input.reminder)
+    return "\n\n".join(filter(None, [question, sources, *entries, reminder, task]))

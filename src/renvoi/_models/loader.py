@@ -4,7 +4,7 @@ import threading
 import time
 from typing import Generic, Literal, NamedTuple
 
-from renvoi._core.errors import ModelError, explain
+from renvoi._core.errors import ModelError, RenvoiError, explain
 from renvoi._core.settings import Settings
 from renvoi._core.types import Notice
 from renvoi._text.language import Lang
@@ -17,11 +17,12 @@ _RETRY_AFTER_S = 600
 
 
 class Status(NamedTuple):
-    """How far a model is from being ready."""
+    """How far a model is from being ready. `size` is in bytes too, and 0 if it is not told."""
 
     state: State
     downloaded_bytes: int = 0
-    failure: ModelError | None = None
+    failure: RenvoiError | None = None
+    size: int = 0
 
 
 class Loader(Generic[Model]):

@@ -151,15 +151,18 @@ class Weights(Generic[Model]):
         if not isinstance(try_to_load_from_cache(name, _WEIGHTS, revision=revision), str):
             role = self.role(lang)
             print(_DOWNLOADING(lang, role=role, name=name, size=self.megabytes), file=sys.stderr)
-        # The models are public, so only a mirror may need a token, and only one given for it.
-        token = (os.environ.get("HF_ENDPOINT") and os.environ.get("HF_TOKEN")) or False
-        finished = 0
+        token, finished = hub_token(), 0
         progress(finished)
         for file in self.files:
             bar = _reporting_bar(progress, finished)
             path = Path(hf_hub_download(name, file, revision=revision, token=token, tqdm_class=bar))
             finished += path.stat().st_size
         return path.parent
+
+
+def hub_token() -> str | bool:
+    """The models are public, so only a mirror may need a token, and only one given for it."""
+    return (os.environ.get("HF_ENDPOINT") and os.environ.get("HF_TOKEN")) or False
 
 
 def _may_be_damage(error: BaseException | None) -> bool:
@@ -186,6 +189,6 @@ def _reporting_bar(progress: Progress, before: int) -> type[Any]:
         def update(self, n: float | None = 1) -> None:
             counts[id(self)] = counts.get(id(self), int(self.n)) + int(n or 0)
             progress(before + max(counts.values()))
-            super().update(n)
+            super().update(n or 0)
 
     return Bar

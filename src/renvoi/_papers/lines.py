@@ -50,4 +50,6 @@ def _lines(excerpts: Sequence[Excerpt], month_first: bool) -> Iterator[Line]:
         for part in excerpt.parts:
             line = plain(text[part.start : min(part.end, part.start + _MAX_LINE_CHARS)])
             fields = tuple((cell.label, plain(text[cell.start : cell.end])) for cell in part.cells)
-            yield Line(part.kind, line, fields)
+            # A field that was too long for one passage has lost its cells.
+            kind = "text" if part.kind == "field" and not fields else part.kind
+            yield Line(kind, line, fields)

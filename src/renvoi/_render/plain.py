@@ -19,7 +19,7 @@ _ASIDE = re.compile(r" \((?:[^()]|\([^()]*\))*\)")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) (?=[A-ZÀ-Ý«\"])")
 # What these put in brackets is a library's or a server's own message.
 _FOREIGN_CAUSE = re.compile(
-    r"model_\w+|web_\w+|\w+_unavailable|pages_unread|snippet_only|ocr_failed|reader_crashed"
+    r"model_\w+|writer_\w+|web_\w+|\w+_unavailable|pages_unread|snippet_only|ocr_failed|reader_crashed"
     r"|voice_program_failed"
 )
 
@@ -43,6 +43,7 @@ _REMEDIES = {
         "Démarrez le serveur du modèle, puis réessayez.",
         "Start the model's server, then try again.",
     ),
+    "writer_no_disk": Bilingual("Libérez de l'espace.", "Free some space."),
     "model_stalled": Bilingual("Réessayez.", "Try again."),
     "model_overflow": Bilingual("Raccourcissez la question.", "Shorten the question."),
     "shared_document": Bilingual(

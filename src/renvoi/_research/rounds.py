@@ -167,6 +167,9 @@ class Rounds:
             if len(self._in_state("found")) >= _MAX_SECTIONS:
                 raise _OverBudgetError
             question = title if title == passage.title else f"{subject} : {title}"
+            if is_paper(passage) and title != passage.title:
+                # The capital of a heading would make it a name.
+                question = f"{subject} : {title[:1].lower()}{title[1:]}"
             if passage.kind == "web" and self._scope.web:
                 self._scope.web.allow(title)
                 scope = self._scope

@@ -91,7 +91,7 @@ def _write_sections(
 
 def _is_failure(notice: Notice) -> bool:
     """A model that fails would make each of the next sections wait as long."""
-    return notice.code.startswith("model_") and notice.code != "model_hosted"
+    return notice.code.startswith(("model_", "writer_")) and notice.code != "model_hosted"
 
 
 def _as_one_finding(section: Section) -> Finding:

@@ -16,6 +16,7 @@ from renvoi._core.types import (
     Notice,
     Sentence,
     Source,
+    Usage,
 )
 from renvoi._text.language import Bilingual
 from renvoi._text.spelling import clean, fold, one_line, shorten
@@ -75,6 +76,7 @@ def answer_of(stored: str) -> Answer:
     fields["sources"] = [_source_of(source) for source in fields["sources"]]
     fields["notices"] = [Notice(**notice) for notice in fields["notices"]]
     fields["followup"] = fields["followup"] and FollowUp(**fields["followup"])
+    fields["usage"] = Usage(**fields["usage"]) if fields.get("usage") else None
     return Answer(**fields)
 
 

@@ -1,6 +1,7 @@
 """Answer a question by computing on tables, if that is what it wants."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
@@ -11,6 +12,7 @@ from .catalogue import Catalogue
 from .choice import Choice, choose
 from .followups import amend, is_fragment
 from .plan import CannotComputeError
+from .proposal import Propose, proposed_plan
 from .run import Result, run
 from .table import Table
 from .wording import Wording, read_wording
@@ -24,12 +26,14 @@ _MAX_ATTEMPTS = 3
 class Outcome:
     """A result or a refusal. `rivals` are other tables that would have done.
 
-    For a follow-up, `leans_on` has the earlier questions that it changes.
+    For a follow-up, `leans_on` has the earlier questions that it changes. `readings` has each word
+    that the table lacks, with the value that a language model took it for.
     """
 
     result: Result | CannotComputeError
     rivals: tuple[Table, ...] = ()
     leans_on: tuple[str, ...] = ()
+    readings: tuple[tuple[str, str], ...] = ()
 
     @property
     def tables(self) -> list[Table]:
@@ -40,7 +44,12 @@ class Outcome:
 
 
 def compute(
-    question: str, earlier: Sequence[str], lang: Lang, catalogue: Catalogue, today: date
+    question: str,
+    earlier: Sequence[str],
+    lang: Lang,
+    catalogue: Catalogue,
+    today: date,
+    propose: Propose | None = None,
 ) -> Outcome | None:
     """The outcome of a question, given the `earlier` ones. None leaves it to be answered by quotes.
 
@@ -54,6 +63,8 @@ def compute(
         outcome = _follow(chain, wording, catalogue, today) if chain else None
         if outcome is None and wording.wants_a_computation:
             outcome = _answer(wording, catalogue, today)
+            if outcome and propose:
+                outcome = _with_proposal(outcome, question, wording, propose, today)
         if outcome is None:
             return None
         # Any file may have gained the word or the rows that were lacking.
@@ -83,6 +94,18 @@ def _answer(wording: Wording, catalogue: Catalogue, today: date) -> Outcome | No
         return Outcome(run(choice.plan), choice.rivals) if choice else None
     except CannotComputeError as refusal:
         return Outcome(refusal)
+
+
+def _with_proposal(
+    outcome: Outcome, question: str, wording: Wording, propose: Propose, today: date
+) -> Outcome:
+    """A refusal for unknown words gives way to a model's plan, if that one is valid and runs."""
+    if isinstance(outcome.result, Result) or outcome.result.code != "unknown_words":
+        return outcome
+    with suppress(CannotComputeError):
+        if proposal := proposed_plan(question, wording, outcome.tables[0], propose, today):
+            return Outcome(run(proposal.plan), readings=tuple(proposal.readings.items()))
+    return outcome
 
 
 def _chain(earlier: Sequence[str], lang: Lang, today: date) -> list[tuple[str, Wording]]:

@@ -12,11 +12,12 @@ from renvoi._search.scope import SearchScope
 from renvoi._search.sources import number_sources
 from renvoi._tables.catalogue import Catalogue
 from renvoi._tables.compute import Outcome, compute
+from renvoi._tables.proposal import Propose
 from renvoi._tables.refusals import refusal_in_words, table_in_words
 from renvoi._tables.report import citation_of, computation_of, origins_of
 from renvoi._tables.run import Result
 from renvoi._tables.table import Origin
-from renvoi._tables.working import caveats_of, working_of
+from renvoi._tables.working import caveats_of, quoted, working_of
 from renvoi._text.language import Bilingual, Lang
 from renvoi._text.spelling import one_line
 
@@ -25,14 +26,23 @@ from .select import Selection
 MAX_ANSWER_LENGTH = 690
 _MAX_MARKERS = 6
 _REST = Bilingual("La suite est dans le détail du calcul.", "The rest is in the working.")
+_READ_AS = Bilingual(
+    "Le tableau ne contient pas {word} : le modèle de langue l'a compris comme {value}.",
+    "The table does not hold {word}: the language model took it for {value}.",
+)
 _RIVAL = Bilingual(
     "Ce calcul porte sur {table}. Pour le faire sur {rival}, nommez-le dans la question.",
     "This was computed on {table}. To compute it on {rival}, name that in the question.",
 )
 
 
-def select_computed(request: InterpretedRequest, scope: SearchScope) -> Selection | None:
-    """The computed answer to a request, or why there is none. None if it wants no computation."""
+def select_computed(
+    request: InterpretedRequest, scope: SearchScope, propose: Propose | None = None
+) -> Selection | None:
+    """The computed answer to a request, or why there is none. None if it wants no computation.
+
+    A model may `propose` a plan for a question that has words which its table lacks.
+    """
     conversation, library = request.conversation, scope.attachments or scope.library
     if request.intent not in ("search", "more", "correction"):
         return None
@@ -40,7 +50,8 @@ def select_computed(request: InterpretedRequest, scope: SearchScope) -> Selectio
         return None
     catalogue = Catalogue(library.store, library.owner, library.within, library.freshness)
     earlier = [exchange.question for exchange in conversation.past]
-    outcome = compute(conversation.question, earlier, conversation.lang, catalogue, date.today())
+    question, today = conversation.question, date.today()
+    outcome = compute(question, earlier, conversation.lang, catalogue, today, propose)
     if outcome is None:
         return None
     lang, result = conversation.lang, outcome.result
@@ -96,7 +107,11 @@ def _draft(result: Result, outcome: Outcome, cited: list[Origin], lang: Lang) ->
         else:
             sentences.append(Sentence(words, start, len(text), "unchecked", NO_CLAIM(lang), []))
 
-    notes = caveats_of(result, lang)
+    notes = [
+        _READ_AS(lang, word=quoted(word, lang), value=quoted(value, lang))
+        for word, value in outcome.readings
+    ]
+    notes += caveats_of(result, lang)
     for rival in outcome.rivals[:1]:
         names = (table_in_words(table, lang) for table in (result.plan.table, rival))
         notes.append(_RIVAL(lang, table=next(names), rival=next(names)))

@@ -10,12 +10,14 @@ from renvoi._core.timer import StepTimer
 from renvoi._core.types import Answer, FollowUp, Notice, Scope, Source
 from renvoi._follow.step import InterpretedRequest
 from renvoi._question.parts import asks_something
+from renvoi._question.question import is_open_request
 from renvoi._search.scope import SearchScope
 from renvoi._search.sources import number_sources
 from renvoi._search.step import Found
 
 from . import messages
 from .abstentions import AbstentionReason
+from .brief import Brief, excerpts_of, is_a_listing
 from .quote.abstention import is_answered
 from .quote.layout import lay_out_quotes
 from .quote.pick import pick_snippets
@@ -33,7 +35,9 @@ class Selection:
 
     `content` is the answer as it is given with no language model, or else why there is none.
     `scope` is where its sources were looked for. An abstention's sources are the closest passages,
-    and `missing` may say what they lack. `answers_question` tests a sentence that a model wrote.
+    and `missing` may say what they lack. `answers_question` says whether a sentence that a model
+    wrote answers from the source that it cites; by default, `generate/relevance.py` does.
+    An abstention with a `brief` is only in doubt: a model may yet find the answer.
     """
 
     content: Draft | AbstentionReason
@@ -44,12 +48,18 @@ class Selection:
     missing: str = ""
     is_declined: bool = field(default=False, kw_only=True)
     answers_question: Callable[[str, Source], bool] | None = field(default=None, kw_only=True)
+    brief: Brief | None = field(default=None, kw_only=True)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether quotes abstain, though the passages are close."""
+        return self.brief is not None and not isinstance(self.content, Draft)
 
     @property
     def may_be_reworded(self) -> bool:
-        """Whether a language model may write it: never an abstention, nor a computation."""
+        """Whether a language model may write it: never a firm abstention, nor a computation."""
         if self.is_declined or not isinstance(self.content, Draft):
-            return False
+            return self.is_in_doubt
         return not any(sentence.computation for sentence in self.content.sentences)
 
 
@@ -98,8 +108,12 @@ def select_quotes(
     if request.intent == "more":
         said = [exchange.answer for exchange in request.conversation.past]
     scored = score_snippets(ranking, relevant, found.scorer, lang, whole=bool(said))
+    wants_a_fact = not said and not is_open_request(request.conversation.question)
     if not said and not is_answered(ranking, scored, lang):
-        return abstain("not_stated", [entry.passage for entry in relevant[:MAX_CLOSEST]])
+        closest = [entry.passage for entry in relevant[:MAX_CLOSEST]]
+        excerpts = excerpts_of((each.snippet for each in scored[:MAX_CLOSEST]), closest)
+        may_ask = for_model and wants_a_fact and excerpts and request.intent == "search"
+        return replace(abstain("not_stated", closest), brief=Brief(excerpts) if may_ask else None)
     question_type = ranking.interpretation.question_type
     is_topic = "?" not in ranking.query and not asks_something(ranking.query) and not said
     snippets = pick_snippets(
@@ -119,4 +133,6 @@ def select_quotes(
     )
     snippets = [replace(snippet, source=numbers.index(snippet.source) + 1) for snippet in snippets]
     quotes = lay_out_quotes(snippets, lang)
-    return Selection(quotes, found.scope, ranking.interpretation.followup, sources)
+    excerpts = excerpts_of(snippets, passages)
+    brief = Brief(excerpts, wants_a_fact, are_sure=True, are_whole=is_a_listing(snippets))
+    return Selection(quotes, found.scope, ranking.interpretation.followup, sources, brief=brief)

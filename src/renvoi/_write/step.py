@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from renvoi._core.concurrency import Cancellation, Steps
 from renvoi._core.drafts import Draft
-from renvoi._core.types import Notice, Sentence, Source
+from renvoi._core.types import Notice, Sentence, Source, Usage
 from renvoi._follow.step import InterpretedRequest
 from renvoi._models.loader import Loader
 from renvoi._models.scorers import Scorer
@@ -25,9 +25,7 @@ if TYPE_CHECKING:
 class WriteTools:
     """What it takes to have a model write. `strict` leaves out the sentences that fail.
 
-    `answers_question` says whether a written sentence, without its markers, answers the turn's
-    question from the source that it cites; by default, `generate/relevance.py` does. `papers_of`
-    gives the checker what the library knows of the documents of some sources.
+    `papers_of` gives the checker what the library knows of the documents of some sources.
     """
 
     model: "ChatModel"
@@ -36,19 +34,23 @@ class WriteTools:
     notices_shown: NoticesShown
     cancellation: Cancellation
     strict: bool
-    answers_question: Callable[[str, Source], bool] | None = None
     papers_of: "Callable[[Sequence[Source]], Mapping[str, KnownPaper]] | None" = None
 
 
 @dataclass(frozen=True)
 class Written:
-    """An answer's final text. It is `declined` if the model said that it does not know."""
+    """An answer's final text. It is `declined` if the model said that it does not know.
+
+    It `is_by_model` unless quotes, or Renvoi's own words, stood in.
+    """
 
     text: str
     sentences: list[Sentence]
     notices: list[Notice] = field(default_factory=list)
     declined: bool = False
     checking_seconds: float = 0.0
+    is_by_model: bool = False
+    usage: Usage | None = None
 
 
 def write(
@@ -62,10 +64,15 @@ def write(
     from .generate.answer import generate_answer
     from .generate.request import build_prompt_input
 
-    prompt_input = build_prompt_input(
-        request.conversation, request.intent, selection.followup, selection.sources
-    )
-    return (yield from generate_answer(prompt_input, draft, tools))
+    prompt_input = build_prompt_input(request, selection, in_brief=tools.model.is_built_in)
+    return (yield from generate_answer(prompt_input, selection, draft, tools))
+
+
+def is_for_model(selection: Selection, model: "ChatModel | None") -> bool:
+    """Whether a model is to write. The built-in one would be slow to spoil a list."""
+    if model is None or not (selection.may_be_reworded and selection.sources):
+        return False
+    return not (model.is_built_in and selection.brief and selection.brief.are_whole)
 
 
 def send_draft(draft: Draft) -> Steps[Written]:

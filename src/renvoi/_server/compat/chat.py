@@ -17,11 +17,6 @@ from .reply import Reply, as_search_result
 
 router = APIRouter()
 
-# Clients expect the fields, and Renvoi counts no tokens.
-_USAGE = {
-    **dict.fromkeys(("prompt_tokens", "completion_tokens", "total_tokens"), 0),
-    "cost": dict.fromkeys(("input_tokens_cost", "output_tokens_cost", "total_cost"), 0),
-}
 _CHUNK = "chat.completion.chunk"
 
 
@@ -79,7 +74,7 @@ class _Completion:
             pass
         message = _assistant_message(self.reply.text) | self._annotations()
         return self._last("chat.completion", message=message, delta=_assistant_message("")) | {
-            "usage": _USAGE
+            "usage": self._usage()
         }
 
     async def for_openai(self, with_usage: bool) -> AsyncIterator[dict[str, Any]]:
@@ -91,7 +86,7 @@ class _Completion:
         # OpenAI's stream helper cannot join annotations from several chunks.
         yield self._last(_CHUNK, delta=self._annotations())
         if with_usage:
-            yield self._object(_CHUNK) | self._sources() | {"choices": [], "usage": _USAGE}
+            yield self._object(_CHUNK) | self._sources() | {"choices": [], "usage": self._usage()}
 
     async def for_perplexity(self, *, concise: bool) -> AsyncIterator[dict[str, Any]]:
         """Yield the chunks that Perplexity's clients expect.
@@ -109,7 +104,17 @@ class _Completion:
         kind = "chat.completion.done" if concise else _CHUNK
         delta = _assistant_message("") | self._annotations()
         yield self._last(kind, delta=delta, message=_assistant_message(self.reply.text)) | {
-            "usage": _USAGE
+            "usage": self._usage()
+        }
+
+    def _usage(self) -> dict[str, Any]:
+        usage = self.reply.usage
+        return {
+            "prompt_tokens": usage.prompt,
+            "completion_tokens": usage.completion,
+            "total_tokens": usage.prompt + usage.completion,
+            "prompt_tokens_details": {"cached_tokens": usage.cached},
+            "cost": dict.fromkeys(("input_tokens_cost", "output_tokens_cost", "total_cost"), 0),
         }
 
     def _object(self, kind: str, **choice: object) -> dict[str, Any]:

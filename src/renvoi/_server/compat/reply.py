@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 
 from renvoi._core.events import Event
 from renvoi._core.reasons import reason_code
-from renvoi._core.types import Notice, Source
+from renvoi._core.types import Notice, Source, Usage
 from renvoi._render.labels import closest_passages, mark_if_failed
 from renvoi._text.language import Lang
 
 from .text import Link, distinct, ending, withdrawal
+
+# Quotes take none.
+_NO_TOKENS = Usage(0, 0, 0)
 
 
 @dataclass
@@ -33,6 +36,7 @@ class Reply:
     links: list[Link] = field(default_factory=list)
     closest: list[Source] = field(default_factory=list)
     text: str = ""
+    usage: Usage = _NO_TOKENS
     _held: str = ""
 
     async def pieces(self) -> AsyncIterator[str]:
@@ -60,6 +64,7 @@ class Reply:
                 if self.text or not self.sources or reason_code(event.sentence) != "no_claim":
                     return self._release()
             case "answer":
+                self.usage = event.answer.usage or _NO_TOKENS
                 held, notices = self._release(), [*event.answer.notices, *self.notices]
                 if closest_passages(event.answer):
                     self.closest, self.sources = self.sources, []

@@ -37,12 +37,6 @@ from .reply import Reply, as_search_result
 _Json = dict[str, Any]
 _Keep = Callable[[str], Awaitable[None]]
 
-# Clients expect the fields, and Renvoi counts no tokens.
-_USAGE = {
-    **dict.fromkeys(("input_tokens", "output_tokens", "total_tokens"), 0),
-    "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
-    "output_tokens_details": {"reasoning_tokens": 0},
-}
 # Perplexity's client has no type for these.
 _OPENAI_EVENTS = ("content_part.", "output_text.annotation.")
 
@@ -250,9 +244,19 @@ class _Response:
             "tools": [],
             "tool_choice": "auto",
             "parallel_tool_calls": False,
-            "usage": _USAGE if status == "completed" else None,
+            "usage": self._usage() if status == "completed" else None,
         }
         return {"type": kind, "response": response}
+
+    def _usage(self) -> _Json:
+        usage = self._reply.usage
+        return {
+            "input_tokens": usage.prompt,
+            "output_tokens": usage.completion,
+            "total_tokens": usage.prompt + usage.completion,
+            "input_tokens_details": {"cached_tokens": usage.cached, "cache_write_tokens": 0},
+            "output_tokens_details": {"reasoning_tokens": 0},
+        }
 
     def _search_call(self, status: str) -> _Json:
         query = self._reply.query

@@ -1,7 +1,7 @@
 """What this server can do just now, and the download of its models."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import Any, Literal
 
@@ -9,8 +9,11 @@ from fastapi import APIRouter, HTTPException, Request
 
 from renvoi._core.errors import explain
 from renvoi._core.types import Scope
-from renvoi._engine.workspace import Workspace
+from renvoi._engine.workspace import LOCAL_USER, Workspace
+from renvoi._llm.local.origin import Published
+from renvoi._llm.local.process import is_installed
 from renvoi._models.loader import Loader, State
+from renvoi._models.loader import Status as ModelStatus
 from renvoi._render.plain import plain_error
 from renvoi._server import limits
 from renvoi._server.errors import is_from_page, language
@@ -50,13 +53,26 @@ class Voice:
 
 
 @dataclass(frozen=True)
+class Writer:
+    """The built-in writer. While its model is `preparing`, `downloaded` follows the conversion.
+
+    `kept_megabytes` stay on disk. Only the operator `may_switch` it on or off.
+    """
+
+    model: LocalModel
+    kept_megabytes: int
+    may_switch: bool
+
+
+@dataclass(frozen=True)
 class Status:
     """What the server can do just now.
 
     `web` says whether it may be searched. With no `chat_model`, answers are made of quotes.
 
     `web_recipients` would receive a question, and `scope` is the default one. `user` is the name
-    that the token was made for. The operator has none.
+    that the token was made for. The operator has none. There is no `writer` if a server's model
+    is set up, or if that extra is not installed.
     """
 
     version: str
@@ -68,6 +84,7 @@ class Status:
     upload_megabytes: int
     voice: Voice
     user: str | None
+    writer: Writer | None
 
 
 @router.get("/status")
@@ -90,6 +107,7 @@ def get_status(request: Request) -> Status:
             ),
         ),
         user=user_of(request.state.owner),
+        writer=_writer(request, workspace),
     )
 
 
@@ -123,12 +141,27 @@ def _what_to_install(request: Request, check: Callable[[], object]) -> str | Non
     return None
 
 
+def _writer(request: Request, workspace: Workspace) -> Writer | None:
+    if not (is_installed() and workspace.services.writer):
+        return None
+    runtime = workspace.services.writer.runtime
+    status = runtime.status()
+    size = kept = round(status.size / 1e6)
+    if isinstance(runtime.origin, Published):
+        size, kept = runtime.origin.megabytes, runtime.origin.kept_megabytes
+    model = _described(request, "writer", size, status)
+    if status.size:
+        model = replace(model, downloaded=round(status.downloaded_bytes / 1e6, 1))
+    return Writer(model, kept, may_switch=workspace.owner == LOCAL_USER)
+
+
 def _model(request: Request, loader: Loader[object]) -> LocalModel:
-    state, downloaded, failure = loader.status()
+    return _described(request, loader.weights.name, loader.weights.megabytes, loader.status())
+
+
+def _described(request: Request, name: str, size: int, status: ModelStatus) -> LocalModel:
+    state, downloaded, failure, _ = status
     wording = plain_error if is_from_page(request) else explain
     message = without_paths(wording(failure, language(request))) if failure else None
-    size = loader.weights.megabytes
     done = size if state in ("preparing", "ready") else min(size, round(downloaded / 1e6, 1))
-    return LocalModel(
-        name=loader.weights.name, state=state, megabytes=size, downloaded=done, message=message
-    )
+    return LocalModel(name=name, state=state, megabytes=size, downloaded=done, message=message)

@@ -118,7 +118,7 @@ async def export_thread(
     request: Request,
     id: str,
     format: files.Format = "md",
-    turn: Annotated[int | None, Query(description="Only this turn, counted from 1.")] = None,
+    turn: Annotated[int | None, Query(ge=1, description="Only this turn, counted from 1.")] = None,
 ) -> Response:
     """A thread as a file, with its citations and verdicts; or only its tables, or its deadlines."""
 

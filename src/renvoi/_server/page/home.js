@@ -9,6 +9,7 @@ import { keepQuestion, newTurnId } from "./runs.js";
 import { moveChoices, state, useChoicesOf, watch } from "./state.js";
 import { uploadList } from "./upload-list.js";
 import { dropZone } from "./uploads.js";
+import { writerPanel } from "./writer.js";
 
 export function homeScreen(signal) {
   document.title = "Renvoi";
@@ -19,16 +20,19 @@ export function homeScreen(signal) {
     moveChoices(id);
     location.hash = `#/turn/${id}`;
   };
+  const lead = el("p.lead");
+  watch(["status"], signal, () => fill(lead, t(state.status.chat_model ? "promiseModel" : "promiseQuotes")));
   const start = el("div.start");
   watch(["documentCount"], signal, () => fill(start, state.documentCount ? promises() : dropZone(t("firstDocuments"))));
   return el(
     "div.screen.home",
     el("h1", t("welcome")),
-    el("p.lead", t(state.status.chat_model ? "promiseModel" : "promiseQuotes")),
+    lead,
     composer(signal, { placeholder: t("askFirst"), ask }).element,
     start,
     uploadList(signal),
     modelList(signal, { offer: true }),
+    writerPanel(signal, { offer: true }),
   );
 }
 

@@ -36,7 +36,8 @@ export const isUnderWay = (model) => model.state === "downloading" || model.stat
 
 export async function loadStatus() {
   update("status", await call("GET", "status"));
-  if ([...state.status.models, state.status.voice.model].some(isUnderWay)) poll(loadStatus);
+  const { models, voice, writer } = state.status;
+  if ([...models, voice.model, writer?.model].filter(Boolean).some(isUnderWay)) poll(loadStatus);
 }
 
 /** Wait for work that may start a model's download at any point. */

@@ -16,15 +16,19 @@ import { state } from "./state.js";
 import { noticeList, verdictList } from "./verdicts.js";
 import { webOffer } from "./web-offer.js";
 import { WORDS } from "./words.js";
+import { writerPanel } from "./writer.js";
 
 const LONG_QUESTION = 140;
 const SILENCE_MS = 3000;
+// These steps come between two of writing, and leave no trace.
+const WAITS = ["step_load", "step_queue"];
 
 export class TurnView {
   #followup = el("div");
   #steps = el("div.steps");
   #searches = el("ul.searches");
   #sources = el("div");
+  #preview = el("div.preview");
   #prose = el("div.prose");
   #closest = el("div");
   #silence = el("div.silence", { role: "status" });
@@ -41,8 +45,8 @@ export class TurnView {
   constructor(request, signal, again) {
     Object.assign(this, { request, signal, again, question: request.question });
     const heading = el(request.question.length > LONG_QUESTION ? "h2.question.long" : "h2.question", tight(request.question));
-    this.downloads = modelList(signal);
-    const parts = [heading, this.#followup, this.#steps, this.#searches, this.downloads, this.#sources, this.#prose, this.#silence, this.#closest, this.#foot];
+    this.downloads = el("div.downloads", modelList(signal), writerPanel(signal));
+    const parts = [heading, this.#followup, this.#steps, this.#searches, this.downloads, this.#sources, this.#preview, this.#prose, this.#silence, this.#closest, this.#foot];
     this.element = el("article.turn", { tabindex: -1 }, this.#unfold, el("div.turn-body", parts));
   }
 
@@ -68,6 +72,7 @@ export class TurnView {
         return fill(this.#followup, followupLine(event.followup));
       case "sources":
         drawn.sources = event.sources;
+        fill(this.#preview, event.quote && [el("small", t("bestQuote")), el("blockquote", event.quote)]);
         return fill(this.#sources, sourceCards(drawn));
       case "text":
         return ([...this.#prose.querySelectorAll("p, li, td, pre")].at(-1) ?? this.#prose).append(el("span.draft", event.text));
@@ -124,7 +129,7 @@ export class TurnView {
     }
     const key = step === "write" && !this.#usesModel ? "step_quote" : `step_${step}`;
     if (!(key in WORDS)) return;
-    this.#seen = [...this.#seen.filter((one) => one !== key), key];
+    this.#seen = [...this.#seen.filter((one) => one !== key && one !== "step_write" && !WAITS.includes(one)), key];
     const item = (one) => el(one === key ? "span.current" : "span", icon(one === key ? "spinner" : "check"), t(one));
     fill(this.#steps, this.#seen.map(item));
     announce(t(key));
@@ -143,6 +148,7 @@ export class TurnView {
 
   #end() {
     this.#searches.remove();
+    this.#preview.remove();
     this.running = false;
     this.downloads.remove();
     this.#awaitModel(null);

@@ -2,14 +2,15 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import aclosing
 from typing import NamedTuple
 
 from renvoi._core.concurrency import Emit, run_detached
 from renvoi._core.events import StepEvent
+from renvoi._core.types import Usage
 from renvoi._llm.backend import Backend, Delta
 from renvoi._llm.errors import ChatError, ReasoningError
 from renvoi._llm.http_client import ModelHttpClient
+from renvoi._llm.local.prompt import NO_ANSWER
 from renvoi._llm.loops import Repeats
 from renvoi._llm.model import ChatModel
 from renvoi._llm.prompt import PromptInput, is_echo
@@ -48,6 +49,7 @@ class ReplyReader:
         drafts: bool,
     ) -> None:
         self.fault: ChatError | None = None
+        self.usage: Usage | None = None
         self._model = model
         self._prompt_input = prompt_input
         self._new_stream_checker = new_stream_checker
@@ -66,31 +68,44 @@ class ReplyReader:
         """
         self._emit = emit
         self._queue: asyncio.Queue[_QueuedPiece | None] = asyncio.Queue()
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._check(checker_at_hand))
-            await self._read(on_hosted)
-            self._queue.put_nowait(None)
+        model, lang = self._model, self._prompt_input.lang
+        try:
+            async with model.session(lang, lambda step: emit(StepEvent(step))) as client:
+                if model.is_built_in:
+                    # Each takes every core, and is slowed far more by sharing them than by waiting.
+                    await self._read(client, on_hosted)
+                    await self._check(checker_at_hand=False)
+                    return
+                async with asyncio.TaskGroup() as tasks:
+                    tasks.create_task(self._check(checker_at_hand))
+                    await self._read(client, on_hosted)
+        except ChatError as fault:
+            self.fault = fault
+
+    @property
+    def has_no_answer(self) -> bool:
+        """Whether the reply is the sign that the built-in writer gives to decline."""
+        return self._prompt_input.wants_a_fact and self._text.startswith(NO_ANSWER)
 
     def _start(self) -> None:
         self.stream_checker = self._new_stream_checker()
         self._splitter, self._repeats = Splitter(), Repeats()
-        self._text, self._position = "", 0
+        self._text, self._shown, self._position = "", 0, 0
 
-    async def _read(self, on_hosted: Callable[[str], None]) -> None:
+    async def _read(self, client: ModelHttpClient, on_hosted: Callable[[str], None]) -> None:
         model = self._model
         self._filter = ReasoningFilter(model.unopened)
         try:
-            async with aclosing(ModelHttpClient(model.config)) as client:
-                backend = await model.backend(client)
-                if backend.host_elsewhere or model.config.is_hosted:
-                    on_hosted(backend.host_elsewhere or model.config.host)
-                if backend.separates and model.unopened is None:
-                    self._filter.apart()
-                try:
-                    await model.call(client, self._prompt_input, self._take)
-                    model.unopened = bool(self._filter.unopened)
-                finally:
-                    self._learn(backend)
+            backend = await model.backend(client)
+            if backend.host_elsewhere or model.config.is_hosted:
+                on_hosted(backend.host_elsewhere or model.config.host)
+            if backend.separates and model.unopened is None:
+                self._filter.apart()
+            try:
+                await model.call(client, self._prompt_input, self._take)
+                model.unopened = bool(self._filter.unopened)
+            finally:
+                self._learn(backend)
         except ChatError as fault:
             self.fault = fault
             if fault.code == "model_too_long" and self._has_reasoned and not self._text:
@@ -98,6 +113,7 @@ class ReplyReader:
         self._show(self._filter.finish(whole=not self.fault))
         last = self._splitter.finish()
         self._submit([piece for piece in last if not self.fault or is_finished(piece)])
+        self._queue.put_nowait(None)
 
     def _learn(self, backend: Backend) -> None:
         """Keep for the next turns what this reply has shown of the model's reasoning."""
@@ -108,6 +124,7 @@ class ReplyReader:
             self._model.unopened = None
 
     def _take(self, delta: Delta) -> None:
+        self.usage = delta.usage or self.usage
         if delta.reasons:
             self._has_reasoned = True
             self._filter.apart()
@@ -126,6 +143,10 @@ class ReplyReader:
     def _show(self, text: str) -> None:
         text = clean(text if self._text else text.lstrip())[: _MAX_ANSWER_LENGTH - len(self._text)]
         self._text += text
+        may_decline = self._prompt_input.wants_a_fact and NO_ANSWER.startswith(self._text)
+        if may_decline or self.has_no_answer:
+            return
+        text, self._shown = self._text[self._shown :], len(self._text)
         if text and self._drafts:
             self._emit(self.stream_checker.builder.draft(text))
         self._submit(self._splitter.feed(text))

@@ -50,19 +50,19 @@ def choose(asked: Asked, tools: PaperTools, today: date) -> Choice | None:
 def _best_of(ranking: PaperRanking) -> Ranked:
     """The first candidate or, if it breaks a constraint, one that says as much and does not."""
     first = ranking.best[0]
-    if ranking.question.periods and not (_is_of_period(first) or _breaks_a_constraint(first)):
+    if ranking.question.periods and not (_is_of_period(first) or breaks_a_constraint(first)):
         # Rather than a quote's total for « net à payer en juillet », say which payslips there are.
         for entry in ranking.best:
             says_more = entry.features["terms_as_typed"] > first.features["terms_as_typed"]
             if says_more and entry.features["misses_period"]:
                 return entry
-    if _breaks_a_constraint(first):
+    if breaks_a_constraint(first):
         for entry in ranking.best:
             is_close = entry.log_odds >= first.log_odds - _MAX_GAP_FOR_CONSTRAINT
             says_as_much = (
                 entry.features["terms_in_card"] >= _ENOUGH * first.features["terms_in_card"]
             )
-            if is_close and says_as_much and not _breaks_a_constraint(entry):
+            if is_close and says_as_much and not breaks_a_constraint(entry):
                 return entry
     return first
 
@@ -71,7 +71,8 @@ def _is_of_period(entry: Ranked) -> bool:
     return bool(entry.features["names_period"] or entry.features["card_has_period"])
 
 
-def _breaks_a_constraint(entry: Ranked) -> bool:
+def breaks_a_constraint(entry: Ranked) -> bool:
+    """Whether it is of another period or reference than was asked, or not of the latest paper."""
     return bool(lack_of(entry, 1.0) or entry.features["has_a_later"])
 
 

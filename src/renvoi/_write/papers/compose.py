@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from renvoi._core.drafts import Draft, own_words
 from renvoi._core.passage import Passage
@@ -22,14 +22,27 @@ from .sides import disagreeing, other_sides
 
 
 class Paragraph(NamedTuple):
-    """Quotes of one passage, the most needed first, after a caption that may be empty."""
+    """Quotes of one passage, the most needed first, after a caption that may be empty.
+
+    Its `role` is to give the answer, one of several sides, or the value at another time.
+    """
 
     caption: str
     snippets: list[Snippet]
+    role: Literal["answer", "side", "other_time"] = "answer"
 
 
-def compose(parts: Sequence[Part], lang: Lang, *, shortest: bool) -> tuple[Draft, list[Passage]]:
-    """The answer to the parts of a question, and its passages in the order of their numbers."""
+class Composed(NamedTuple):
+    """An answer, its passages in the order of their numbers, and what it is made of."""
+
+    draft: Draft
+    passages: list[Passage]
+    paragraphs: list[Paragraph]
+    missing: list[Draft]
+
+
+def compose(parts: Sequence[Part], lang: Lang, *, shortest: bool) -> Composed:
+    """The answer to the parts of a question."""
     choices = [part.choice for part in parts if part.choice and part.is_answered]
     if len(parts) == 1:
         paragraphs = _paragraphs_of(choices[0], lang)
@@ -42,13 +55,16 @@ def compose(parts: Sequence[Part], lang: Lang, *, shortest: bool) -> tuple[Draft
     ]
     room = MAX_ANSWER_CHARS - sum(len(draft.text) + 2 for draft in missing)
     paragraphs = _fitted(paragraphs[:1] if shortest else paragraphs, room, lang)
-    return join_drafts([laid_out(paragraphs, lang), *missing]), _passages_of(paragraphs)
+    draft = join_drafts([laid_out(paragraphs, lang), *missing])
+    return Composed(draft, _passages_of(paragraphs), paragraphs, missing)
 
 
-def laid_out(paragraphs: Sequence[Paragraph], lang: Lang) -> Draft:
-    """Paragraphs as Markdown, with their passages numbered in order."""
-    passages, drafts = _passages_of(paragraphs), []
-    for caption, snippets in paragraphs:
+def laid_out(
+    paragraphs: Sequence[Paragraph], lang: Lang, passages: Sequence[Passage] = ()
+) -> Draft:
+    """Paragraphs as Markdown. Their passages are numbered as in `passages`, or else in order."""
+    passages, drafts = passages or _passages_of(paragraphs), []
+    for caption, snippets, _ in paragraphs:
         numbered = [
             replace(snippet, source=passages.index(snippet.passage) + 1)
             for snippet in sorted(snippets)
@@ -65,14 +81,16 @@ def _paragraphs_of(choice: Choice, lang: Lang) -> list[Paragraph]:
 
     if may_compare(choice.ranking.question.text) and not earlier and (sides := other_sides(choice)):
         is_one_paper = all(side.candidate.document == lead.candidate.document for side in sides)
-        return [paragraph(None if is_one_paper else wording.NAMED, each) for each in (lead, *sides)]
+        named = None if is_one_paper else wording.NAMED
+        return [paragraph(named, each)._replace(role="side") for each in (lead, *sides)]
     if other := disagreeing(choice):
-        return [paragraph(wording.NAMED, lead), paragraph(wording.DISAGREEING, other)]
+        rival = paragraph(wording.DISAGREEING, other)._replace(role="side")
+        return [paragraph(wording.NAMED, lead), rival]
     paragraphs = [paragraph(wording.NAMED if _needs_naming(choice) else None, lead)]
     others = (wording.DOUBTFUL, doubtful), (wording.UPCOMING, upcoming), (wording.EARLIER, earlier)
     for template, entry in others:
         if entry:
-            paragraphs.append(paragraph(template, entry))
+            paragraphs.append(paragraph(template, entry)._replace(role="other_time"))
     return paragraphs
 
 
@@ -111,15 +129,16 @@ def _needs_naming(choice: Choice) -> bool:
 
 def _fitted(paragraphs: Sequence[Paragraph], room: int, lang: Lang) -> list[Paragraph]:
     """As much as fits: the first quote of each paragraph, then the others in turn."""
-    kept = [Paragraph(paragraphs[0].caption, paragraphs[0].snippets[:1])]
-    for caption, snippets in paragraphs[1:]:
-        longer = [*kept, Paragraph(caption, snippets[:1])]
+    kept = [paragraphs[0]._replace(snippets=paragraphs[0].snippets[:1])]
+    for caption, snippets, role in paragraphs[1:]:
+        longer = [*kept, Paragraph(caption, snippets[:1], role)]
         if len(laid_out(longer, lang).text) > room:
             break
         kept = longer
-    for index, (caption, snippets) in enumerate(paragraphs[: len(kept)]):
+    for index, (caption, snippets, role) in enumerate(paragraphs[: len(kept)]):
         for count in range(2, len(snippets) + 1):
-            longer = [*kept[:index], Paragraph(caption, snippets[:count]), *kept[index + 1 :]]
+            grown = Paragraph(caption, snippets[:count], role)
+            longer = [*kept[:index], grown, *kept[index + 1 :]]
             is_required = snippets[count - 1].kind == "context"
             if not is_required and len(laid_out(longer, lang).text) > room:
                 break

@@ -19,8 +19,10 @@ from renvoi._search.sources import number_sources
 from renvoi._search.step import embedder_for
 from renvoi._text.terms import coverage, keywords
 from renvoi._write.abstentions import AbstentionReason
+from renvoi._write.brief import Brief, excerpts_of
 from renvoi._write.select import MAX_CLOSEST, MAX_SOURCES, Selection
 
+from .briefing import brief_of, contenders, is_worth_asking
 from .choice import Choice
 from .compose import compose
 from .confidence import share_found
@@ -57,6 +59,8 @@ def select_from_papers(
     scope: SearchScope,
     reranker: Loader[Scorer],
     timer: StepTimer,
+    *,
+    for_model: bool,
 ) -> Steps[FromPapers]:
     """Answer each part of a request from the papers that `search` covers, or decline."""
     lang, today = request.conversation.lang, date.today()
@@ -76,20 +80,29 @@ def select_from_papers(
         return FromPapers(
             Selection(_reason(request, "off_topic"), "documents", followup), notices + failures
         )
+    rivals = []
+    if for_model and len(parts) == 1 and (answered or is_worth_asking(choices[0])):
+        rivals = contenders(choices[0], tools.weights, today)
+    of_rivals = [snippet.passage for snippet in rivals]
     if answered:
-        draft, quoted = compose(parts, lang, shortest=request.intent == "shorter")
-        passages = list(dict.fromkeys(quoted + _closest(answered)))[: max(len(quoted), MAX_SOURCES)]
+        composed = compose(parts, lang, shortest=request.intent == "shorter")
+        passages = list(dict.fromkeys(composed.passages + of_rivals + _closest(answered)))
+        passages = passages[: max(len(composed.passages), MAX_SOURCES)]
         sources = number_sources(passages, scope, in_attachments=in_attachments)
-        test = partial(answers_from_papers, answered, passages, tools)
-        selection = Selection(draft, "documents", followup, sources, answers_question=test)
+        brief = brief_of(composed, rivals, passages, lang)
+        selection = Selection(composed.draft, "documents", followup, sources, brief=brief)
     else:
-        sources = number_sources(
-            _closest(choices)[:MAX_CLOSEST], scope, in_attachments=in_attachments
-        )
-        missing = what_is_missing(choices[0], lang)
+        passages = list(dict.fromkeys(of_rivals + _closest(choices)))[:MAX_CLOSEST]
         selection = Selection(
-            _reason(request, "not_stated"), "documents", followup, sources, missing=missing
+            _reason(request, "not_stated"),
+            "documents",
+            followup,
+            number_sources(passages, scope, in_attachments=in_attachments),
+            missing=what_is_missing(choices[0], lang),
+            brief=Brief(excerpts_of(rivals, passages)) if rivals else None,
         )
+    test = partial(answers_from_papers, answered or choices, passages, tools)
+    selection = replace(selection, answers_question=test)
     confidence = max((choice.confidence for choice in answered), default=0.0)
     first = (answered or choices)[0]
     score = first.best.features["reranker"] * LOGITS_PER_UNIT
