@@ -130,7 +130,7 @@ def test_what_a_server_refuses_is_left_out_from_then_on(writing, server):
     writing.ask(HISTORY, thread=first.thread)
     assert (first.text, first.notices) == (TRUE, [])
     assert len(server.calls) == 5
-    assert set(server.calls[-1]) == {"model", "messages", "stream"}
+    assert set(server.calls[-1]) == {"model", "messages", "stream", "stream_options"}
     assert [message["role"] for message in server.messages] == ["user", "assistant", "user"]
 
 

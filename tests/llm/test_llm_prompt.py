@@ -33,7 +33,7 @@ def test_only_the_end_of_the_prompt_changes(writing, server):
     last = second[-1]["content"]
     assert last.startswith(HISTORY)
     assert f"{date.today()}" in last
-    assert last.endswith(followup.reminder)
+    assert last.split("\n\n")[-2] in followup.reminder
     assert "1987" not in repr(second)
     assert "in English" in third[-1]["content"]
 
@@ -82,8 +82,10 @@ def test_after_16000_tokens_the_prompt_is_about_haiti(connect, server, url):
     last = server.messages[-1]["content"]
     assert "1804" in last
     assert "Pizarro" not in last
-    assert last.endswith(answer.followup.reminder)
-    assert PRESIDENT in answer.followup.reminder
+    reminder, task = last.split("\n\n")[-2:]
+    assert answer.followup.reminder.startswith(reminder)
+    assert PRESIDENT in reminder
+    assert task.endswith(HISTORY)
     assert size(server.messages) < 8192
 
 

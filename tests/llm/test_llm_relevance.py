@@ -25,6 +25,13 @@ def test_quotes_replace_a_true_reply_that_does_not_answer(writing, server):
     assert [event.step for event in events if event.kind == "step"].count("write") == 2
 
 
+def test_a_count_of_paid_days_is_not_taken_for_a_price(writing, server):
+    text = "Chaque salarié a droit à 27 jours de congés payés par an."
+    writing.add_documents([{"title": "Congés payés", "text": text}])
+    server.says("Un salarié a droit à 27 jours de congés payés par an [1].")
+    assert writing.ask("Combien de jours de congés payés ?").notices == []
+
+
 def test_a_reply_that_answers_is_kept(writing, server):
     server.says(TRUE)
     assert writing.ask(PRESIDENT).notices == []

@@ -162,7 +162,7 @@ def test_a_follow_up_reads_its_history_from_the_cache(connect, counted):
     answer = engine.ask(HISTORY, history=history)
     system, *sent, last = calls[-1]["messages"]
     assert len(sent) == len(history)
-    assert last["content"].endswith(answer.followup.reminder)
+    assert last["content"].split("\n\n")[-2] in answer.followup.reminder
     cached = calls[-1]["cache_n"] - tokens([system])
     print(f"{cached} of {tokens(sent)} tokens of history came from the cache")
     assert tokens(sent) >= 5000

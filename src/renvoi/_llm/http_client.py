@@ -29,17 +29,16 @@ class ModelHttpClient:
 
     def __init__(self, config: ModelConfig) -> None:
         self.config = config
+        through_socket: dict[str, Any] = {}
+        if config.socket:
+            through_socket["transport"] = httpx2.AsyncHTTPTransport(uds=config.socket, verify=False)
         try:
             self._client = httpx2.AsyncClient(
                 headers={"Authorization": f"Bearer {config.key}"} if config.key else {},
                 timeout=httpx2.Timeout(None, connect=CONNECT_S),
                 # Passages meant for a local model must not go through a proxy.
                 trust_env=config.is_hosted,
-                transport=(
-                    httpx2.AsyncHTTPTransport(uds=config.socket, verify=False)
-                    if config.socket
-                    else None
-                ),
+                **through_socket,
             )
         except (ImportError, ValueError, httpx2.InvalidURL):
             # The error may quote the proxy's password.

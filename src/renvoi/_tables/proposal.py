@@ -4,7 +4,6 @@ The model only fills in a form, whose every choice comes from the table. Periods
 words that code understood are not its to change, and it computes nothing.
 """
 
-import json
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
@@ -26,12 +25,22 @@ Propose = Callable[[str, dict[str, Any]], Any]
 _NONE = "none"
 _OPERATIONS = ("sum", "count", "mean", "max", "min", "list")
 _MAX_UNKNOWN_WORDS, _MAX_CATEGORIES, _MAX_VALUES, _MAX_NAME_LENGTH = 2, 24, 32, 40
-_FORM = """Table: {name}
-{columns}
-Question: {question}
+# A small model needs examples of a synonym, of a mere neighbour and of a stranger.
+_FORM = """Plan a question on a table, as JSON. A word's synonym is the value that means the same. \
+It is "none" if every value means something else, or covers much more.
 
-Give the plan of this question as JSON. "operation" is one of {operations}. "synonyms" gives, for \
-{words}, the value of the table that means the very same thing, or "none" if no value does."""
+Type: Salaires, Déplacements, Fournitures
+Total des paies de mai
+{{"synonyms": {{"paies": "Salaires"}}, "operation": "sum"}}
+Combien de dépenses en agrafes ?
+{{"synonyms": {{"agrafes": "none"}}, "operation": "count"}}
+Coût moyen des trajets
+{{"synonyms": {{"trajets": "Déplacements"}}, "operation": "mean"}}
+Total de la publicité
+{{"synonyms": {{"publicite": "none"}}, "operation": "sum"}}
+
+{columns}
+{question}"""
 
 
 class Proposal(NamedTuple):
@@ -50,7 +59,7 @@ def proposed_plan(
     if not (candidate and values and 0 < len(candidate.match.unknown) <= _MAX_UNKNOWN_WORDS):
         return None
     unknown = candidate.match.unknown
-    reply = propose(_form(question, table, values, unknown), _schema(values, unknown))
+    reply = propose(_form(question, values), _schema(values, unknown))
     readings = reply.get("synonyms") if isinstance(reply, dict) else None
     if not isinstance(readings, dict):
         return None
@@ -80,18 +89,12 @@ def _values(table: Table) -> dict[str, Column]:
     return values
 
 
-def _form(question: str, table: Table, values: dict[str, Column], unknown: list[Word]) -> str:
+def _form(question: str, values: dict[str, Column]) -> str:
     lines = []
     for column in dict.fromkeys(values.values()):
         own = ", ".join(text for text, holder in values.items() if holder is column)
         lines.append(one_line(f"{shorten(column.name, _MAX_NAME_LENGTH)}: {own}"))
-    return _FORM.format(
-        name=shorten(one_line(table.name), _MAX_NAME_LENGTH),
-        columns="\n".join(lines),
-        question=one_line(question),
-        operations=", ".join(_OPERATIONS),
-        words=" and ".join(json.dumps(word.text) for word in unknown),
-    )
+    return _FORM.format(columns="\n".join(lines), question=one_line(question))
 
 
 def _schema(values: dict[str, Column], unknown: list[Word]) -> dict[str, Any]:
@@ -100,7 +103,7 @@ def _schema(values: dict[str, Column], unknown: list[Word]) -> dict[str, Any]:
         return {"type": "object", "properties": fields, **closed}
 
     synonyms = exactly({word.text: {"enum": [_NONE, *values]} for word in unknown})
-    return exactly({"operation": {"enum": list(_OPERATIONS)}, "synonyms": synonyms})
+    return exactly({"synonyms": synonyms, "operation": {"enum": list(_OPERATIONS)}})
 
 
 def _completed(match: Match, readings: dict[str, str], values: dict[str, Column]) -> Match:

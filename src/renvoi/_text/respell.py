@@ -36,7 +36,7 @@ _AUXILIARY = re.compile(
 _AFTER_A_PRONOUN = re.compile(r"\b(?:a[- ]t|ont|avait)[- ]\w+ $")
 _FINAL_E = re.compile(r"(?<![ue])e(e?s?)$")
 _ACCENTABLE = re.compile(
-    r"e(?![a-z]?$|[bcdfgmnprstx]{2}(?<![bcdfgpt]r)|[aiux])|c(?=[ao]|u[es]{0,2}$)"
+    r"e(?![a-z]?$|[bcdfgmnprstx]{2}(?<![bcdfgpt]r)|[aiux])|\Bc(?=[ao]|u[es]{0,2}$)"
 )
 _CIRCUMFLEX = re.compile(r"[aiou](?=[tlnc])")
 _MAX_SPELLINGS = 256

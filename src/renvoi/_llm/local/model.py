@@ -20,6 +20,7 @@ from renvoi._llm.http_client import ModelHttpClient, at
 from renvoi._llm.model import ChatModel
 from renvoi._llm.openai import LLAMA_CPP, OpenAI
 from renvoi._llm.prompt import PromptInput
+from renvoi._models.loader import Status
 from renvoi._text.language import Lang
 
 from . import prompt
@@ -49,16 +50,27 @@ class BuiltInModel(ChatModel):
         options["chat_template_kwargs"] = {"enable_thinking": False}
         self._own = OpenAI(LLAMA_CPP, "local", [], self.runtime.window, True, options=options)
         self.unopened = False
+        self._is_starting = False
+
+    def status(self) -> Status:
+        """Return how far the model is from being ready."""
+        status = self.runtime.status()
+        is_loading = self._is_starting and status.state in ("missing", "ready")
+        return Status("preparing") if is_loading else status
 
     def start(self, lang: Lang, on_ready: Callable[[], None] = lambda: None) -> None:
         """Fetch and load the model in the background, so that no question waits for it."""
 
         async def load() -> None:
-            with suppress(ChatError):
-                async with self.session(lang, lambda _: None):
-                    on_ready()
+            try:
+                with suppress(ChatError):
+                    async with self.session(lang, lambda _: None):
+                        on_ready()
+            finally:
+                self._is_starting = False
 
-        self.runtime.expect()
+        self._is_starting = True
+        self.runtime.forget_failure()
         threading.Thread(target=lambda: asyncio.run(load()), daemon=True).start()
 
     @asynccontextmanager

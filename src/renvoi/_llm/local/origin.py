@@ -73,6 +73,8 @@ def origin_of(name: str) -> Origin | None:
     published = {LOCAL_MODEL: DEFAULT, DEFAULT.name.lower(): DEFAULT, TINY.name.lower(): TINY}
     if name.lower() in published:
         return published[name.lower()]
+    if not name.isprintable():
+        return None
     path, is_gguf = Path(os.path.expanduser(name)), name.lower().endswith(".gguf")
     # « Qwen/Qwen3-4B » is a server's model, whose URL was forgotten.
     may_be_on_hub = "gguf" in name.lower() or name.startswith(("hf:", "hf.co/", "https://"))

@@ -59,11 +59,9 @@ class Runtime:
             return Status("failed", failure=failure)
         return Status("ready" if self.file.is_file() else "missing")
 
-    def expect(self) -> None:
-        """Take note that it is about to be started, however lately it failed."""
-        self._retry_at = 0.0
-        if not self.is_running:
-            self._under_way = self._under_way or Status("preparing")
+    def forget_failure(self) -> None:
+        """Let the next start try again, however lately one failed."""
+        self._failure = None
 
     def start(self, lang: Lang) -> WorkerProcess:
         """Return the running model, or raise a `WriterError`. It may take minutes."""

@@ -144,8 +144,7 @@ def _what_to_install(request: Request, check: Callable[[], object]) -> str | Non
 def _writer(request: Request, workspace: Workspace) -> Writer | None:
     if not (is_installed() and workspace.services.writer):
         return None
-    runtime = workspace.services.writer.runtime
-    status = runtime.status()
+    runtime, status = workspace.services.writer.runtime, workspace.services.writer.status()
     size = kept = round(status.size / 1e6)
     if isinstance(runtime.origin, Published):
         size, kept = runtime.origin.megabytes, runtime.origin.kept_megabytes

@@ -12,7 +12,8 @@ from .weights import Weights, probability
 
 # An outdated value is the worst answer, and a later one comes with the earlier beside it.
 _MIN_PROBABILITY = 0.27
-# From here, a later value is worth showing, though it does not lead.
+# From here, a later value is worth showing, though it does not lead, if it has a word of
+# the question.
 _MIN_DOUBT = 0.14
 # An earlier value that is wrong would only mislead.
 _MIN_FOR_EARLIER = 0.5
@@ -47,7 +48,8 @@ def value_in_force(
         pairs = [(each, later) for later in later_candidates(ranking, chain[-1]) for each in chain]
         chance, pair = _likeliest(ranking, pairs, weights)
         if pair is None or chance < _MIN_PROBABILITY:
-            doubtful = pair[1] if pair and chance >= _MIN_DOUBT else None
+            if pair and chance >= _MIN_DOUBT and not pair[1].features["has_no_term"]:
+                doubtful = pair[1]
             break
         chain.append(pair[1])
     if earlier := _predecessor(ranking, best, weights):

@@ -32,7 +32,7 @@ def _kind(asked: str, given: str | None) -> _Kind:
 
 _KINDS = (
     _kind(
-        r"combien .{0,60}(?:cout\w+|paye\w*|gagn\w+ par)|cout\w+ combien"
+        r"combien (?!de |d ).{0,60}(?:cout\w+|paye\w*|gagn\w+ par)|cout\w+ combien"
         r"|how much .{0,60}(?:cost|pay)"
         r"|(?:quel\w*|what) (?:\w+ ){0,3}(?:prix|cout|tarif|montant|salaire|budget|price|cost)s?",
         r"[€$£%]|\b(?:gratuit\w*|free|(?:euro|dollar|franc|centime|livre|pound)s?)\b",
