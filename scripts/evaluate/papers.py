@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from renvoi import Answer, Engine
-from scripts.evaluate.data import Row
+from scripts.evaluate.data import Row, read_rows
 from scripts.papers.judge import Outcome, outcome_of
 from scripts.papers.libraries import Library, add_library_arguments, chosen_libraries
+
+MAX_OTHERS = 2000
 
 
 class Result(NamedTuple):
@@ -81,10 +83,18 @@ def main() -> None:
     parser.add_argument("--questions", choices=("threads", "totals"), default="threads")
     parser.add_argument("--misses", action="store_true", help="print each miss")
     parser.add_argument("--dump", type=Path, help="write each answer to this JSONL file")
+    parser.add_argument(
+        "--among", nargs="+", type=Path, default=[], help="corpora to add, in a work folder apart"
+    )
     arguments = parser.parse_args()
     results, readable = [], []
     for library in chosen_libraries(arguments):
         with library.engine() as engine:
+            if others := [row for corpus in arguments.among for row in read_rows(corpus)]:
+                engine.add_documents(
+                    {"title": row["title"], "url": f"other:{row['id']}", "text": row["text"]}
+                    for row in others[:MAX_OTHERS]
+                )
             own = list(ask_all(engine, library, arguments.questions))
         results += own
         if not library.is_set_aside:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from renvoi import Engine, Source
 from renvoi._follow.conversation import from_messages
+from renvoi._follow.reminder import without_answer
 from renvoi._llm.backend import Message
 from renvoi._llm.budget import fit
 from renvoi._llm.prompt import PromptInput
@@ -155,7 +156,7 @@ async def compare_reminders(engine: Engine) -> Counter[str]:
             reminder = followup.reminder if followup else ""
             past = from_messages(case.history)
             asked = PromptInput("answer", case.question, "fr", case.sources, "", "", past)
-            reminders = "", "", reminder, reminder.partition(" ; début")[0]
+            reminders = "", "", reminder, without_answer(reminder)
             for way, before_task in zip(WAYS, reminders, strict=True):
                 with_reminder = replace(asked, reminder=before_task)
                 messages = (await fit(with_reminder, WINDOW, count, late_system_message=False))[0]

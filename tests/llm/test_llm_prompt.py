@@ -84,7 +84,7 @@ def test_after_16000_tokens_the_prompt_is_about_haiti(connect, server, url):
     assert "Pizarro" not in last
     reminder, task = last.split("\n\n")[-2:]
     assert answer.followup.reminder.startswith(reminder)
-    assert PRESIDENT in reminder
+    assert reminder.endswith(f"« {PRESIDENT} »")
     assert task.endswith(HISTORY)
     assert size(server.messages) < 8192
 

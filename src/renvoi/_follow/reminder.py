@@ -1,6 +1,6 @@
 """The line that reminds a language model of what a follow-up refers to. It only quotes."""
 
-from renvoi._text.language import Bilingual, Lang
+from renvoi._text.language import LANGUAGES, Bilingual, Lang
 from renvoi._text.markers import strip_markers
 from renvoi._text.spelling import one_line, shorten
 
@@ -26,6 +26,13 @@ def write_reminder(word: str | None, question: str, answer: str, lang: Lang) -> 
     )
     start = _quote(answer, MAX_QUOTED_ANSWER_CHARS)
     return line + _ANSWER(lang, answer=start) if start else line
+
+
+def without_answer(reminder: str) -> str:
+    """Return a reminder that only quotes the earlier question."""
+    for lang in LANGUAGES:
+        reminder = reminder.partition(_ANSWER(lang, answer="")[:-3])[0]
+    return reminder
 
 
 def _quote(text: str, limit: int) -> str:

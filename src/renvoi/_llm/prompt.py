@@ -10,10 +10,11 @@ from typing import Literal
 from renvoi._core.passage import SECTION_SEPARATOR
 from renvoi._core.types import Source
 from renvoi._follow.memory.topic import Exchange
+from renvoi._follow.reminder import without_answer
 from renvoi._text.language import Bilingual, Lang, detect
 from renvoi._text.markers import defuse_markers, strip_markers
 from renvoi._text.sentences import sentences
-from renvoi._text.spelling import clean, one_line, shorten, words
+from renvoi._text.spelling import clean, fold, one_line, shorten, words
 from renvoi._text.splitter import split
 
 Task = Literal["answer", "rework", "more", "overview"]
@@ -84,6 +85,7 @@ class PromptInput:
     last: str
     history: Sequence[Exchange]
     query: str = ""
+    subject: str = ""
     wants_a_fact: bool = False
     earlier_question: str = ""
 
@@ -165,4 +167,7 @@ def request(prompt_input: PromptInput, entries: Sequence[str], today: date) -> s
     )
     sources = _SOURCES(prompt_input.lang, today=today)
     reminder = without_controls(prompt_input.reminder)
+    # An earlier answer only distracts, unless it is what names the subject.
+    if prompt_input.subject and fold(prompt_input.subject) in fold(without_answer(reminder)):
+        reminder = without_answer(reminder)
     return "\n\n".join(filter(None, [question, sources, *entries, reminder, task]))

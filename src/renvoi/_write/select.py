@@ -56,6 +56,11 @@ class Selection:
         return self.brief is not None and not isinstance(self.content, Draft)
 
     @property
+    def afterword(self) -> Draft:
+        """What follows a model's answer, if anything."""
+        return (self.brief and self.brief.afterword) or Draft("", [])
+
+    @property
     def may_be_reworded(self) -> bool:
         """Whether a language model may write it: never a firm abstention, nor a computation."""
         if self.is_declined or not isinstance(self.content, Draft):

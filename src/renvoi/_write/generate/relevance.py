@@ -1,12 +1,16 @@
 """Whether a model's reply answers the question, or only says true things beside it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from renvoi._check.claims import opens_with_a_reply
+from renvoi._check.claims import declines, opens_with_a_reply
 from renvoi._core.types import Sentence, Source
+from renvoi._llm.prompt import PromptInput
 from renvoi._models.scorers import Scorer
 from renvoi._text.markers import strip_markers
 from renvoi._write.quote.answer_type import holds_expected
+from renvoi._write.select import Selection
+from renvoi._write.step import WriteTools
 
 # The reranker's score, under which a sentence is about something else.
 _OFF_TOPIC = -4.5
@@ -43,3 +47,25 @@ def is_beside_the_question(
         whole = " ".join(strip_markers(sentence.text) for sentence in sentences)
         cited.append((whole, cited[0][1]))
     return not any(answers_question(text, source) for text, source in cited)
+
+
+def is_beside_in_turn(
+    sentences: list[Sentence], prompt_input: PromptInput, selection: Selection, tools: WriteTools
+) -> bool:
+    """Whether a reply fails to answer. If it says that the answer is not known, it does answer."""
+    if prompt_input.task != "answer" or any(declines(sentence.text) for sentence in sentences):
+        return False
+    answers_question = selection.answers_question
+    if answers_question is None:
+        reranker, _ = tools.reranker.get(prompt_input.lang)
+        if reranker is None:
+            return False
+        question = prompt_input.query or prompt_input.question
+        answers_question = partial(answers_by_relevance, question, reranker)
+    return is_beside_the_question(sentences, selection.sources, answers_question)
+
+
+def only_declines(sentences: list[Sentence]) -> bool:
+    """Whether a reply claims nothing, and says that the answer is not known."""
+    claims_nothing = all(sentence.verdict == "unchecked" for sentence in sentences)
+    return claims_nothing and any(declines(sentence.text) for sentence in sentences)

@@ -46,6 +46,7 @@ def build_prompt_input(
         last,
         conversation.whole,
         query=followup.query if followup else "",
+        subject=followup.subject if followup else "",
         wants_a_fact=bool(in_brief and brief and brief.wants_a_fact and task == "answer"),
         earlier_question=_earlier_question(request, selection) if reminder else "",
     )
