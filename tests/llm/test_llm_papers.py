@@ -77,6 +77,20 @@ def test_sure_quotes_replace_what_the_built_in_writer_gets_wrong(as_built_in, se
     assert not any(event.text.startswith("N/") for event in events if event.kind == "text")
 
 
+def test_a_figure_that_the_built_in_writer_drops_is_quoted_after_it(as_built_in, server, folder):
+    clause = "Le préavis est de trois mois, ramené à un mois en zone tendue."
+    (folder / "congé.md").write_text(f"# Contrat de location meublée\n\n{clause}", "utf-8")
+    as_built_in.add(folder)
+    server.says("Le préavis est de trois mois [1].")
+    assert clause in as_built_in.ask("Quelle est la durée du préavis ?").text
+
+
+def test_in_doubt_the_built_in_writer_must_agree_with_the_ranking(as_built_in, server, in_doubt):
+    server.says("Le salaire brut est de 3 020,00 € [1].", RIGHT)
+    assert as_built_in.ask(PAY).abstained
+    assert as_built_in.ask(PAY).text == RIGHT
+
+
 def test_the_built_in_writer_may_decline_what_quotes_are_not_sure_of(
     as_built_in, server, monkeypatch
 ):

@@ -88,6 +88,7 @@ class PromptInput:
     subject: str = ""
     wants_a_fact: bool = False
     earlier_question: str = ""
+    is_in_doubt: bool = False
 
     @property
     def system(self) -> str:

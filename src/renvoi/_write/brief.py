@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from renvoi._core.drafts import Draft
 from renvoi._core.passage import Passage
 
+from .key_quotes import KeyQuote
 from .quote.snippets import Snippet
 
 
@@ -13,13 +14,16 @@ from .quote.snippets import Snippet
 class Brief:
     """The lines that may answer, by the number of their source.
 
+    The first of `key_quotes` is what ranking takes for the answer.
     `outdated` numbers the sources that only give another time's value. The `afterword` quotes
     those, or says what is missing, after whatever the model writes. Quotes that `are_sure` stand
     if the model declines. Those that `are_whole`, as a list is, gain nothing from a small model.
     """
 
     excerpts: dict[int, str]
+    key_quotes: Sequence[KeyQuote]
     wants_a_fact: bool = True
+    is_of_papers: bool = False
     are_sure: bool = False
     are_whole: bool = False
     outdated: frozenset[int] = frozenset()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 from renvoi._core.concurrency import Steps
 from renvoi._core.drafts import Draft, drop_failed_sentences, own_words, shorten_answer
@@ -10,18 +11,22 @@ from renvoi._core.timer import StepTimer
 from renvoi._core.types import Answer, FollowUp, Notice, Scope, Source
 from renvoi._follow.step import InterpretedRequest
 from renvoi._question.parts import asks_something
-from renvoi._question.question import is_open_request
+from renvoi._question.question import is_open_request, parse_question
+from renvoi._search.rank.ranking import Ranking
 from renvoi._search.scope import SearchScope
 from renvoi._search.sources import number_sources
 from renvoi._search.step import Found
+from renvoi._text.language import Lang
 
 from . import messages
 from .abstentions import AbstentionReason
 from .brief import Brief, excerpts_of, is_a_listing
+from .key_quotes import key_quotes
 from .quote.abstention import is_answered
 from .quote.layout import lay_out_quotes
 from .quote.pick import pick_snippets
 from .quote.sentence_score import score_snippets
+from .quote.snippets import Snippet
 
 MAX_SOURCES = 5
 MAX_CLOSEST = 3
@@ -116,9 +121,11 @@ def select_quotes(
     wants_a_fact = not said and not is_open_request(request.conversation.question)
     if not said and not is_answered(ranking, scored, lang):
         closest = [entry.passage for entry in relevant[:MAX_CLOSEST]]
-        excerpts = excerpts_of((each.snippet for each in scored[:MAX_CLOSEST]), closest)
-        may_ask = for_model and wants_a_fact and excerpts and request.intent == "search"
-        return replace(abstain("not_stated", closest), brief=Brief(excerpts) if may_ask else None)
+        selection = abstain("not_stated", closest)
+        likeliest = [each.snippet for each in scored if each.snippet.passage in closest]
+        if for_model and wants_a_fact and likeliest and request.intent == "search":
+            return replace(selection, brief=_brief(likeliest[:MAX_CLOSEST], closest, ranking, lang))
+        return selection
     question_type = ranking.interpretation.question_type
     is_topic = "?" not in ranking.query and not asks_something(ranking.query) and not said
     snippets = pick_snippets(
@@ -138,6 +145,17 @@ def select_quotes(
     )
     snippets = [replace(snippet, source=numbers.index(snippet.source) + 1) for snippet in snippets]
     quotes = lay_out_quotes(snippets, lang)
-    excerpts = excerpts_of(snippets, passages)
-    brief = Brief(excerpts, wants_a_fact, are_sure=True, are_whole=is_a_listing(snippets))
-    return Selection(quotes, found.scope, ranking.interpretation.followup, sources, brief=brief)
+    selection = Selection(quotes, found.scope, ranking.interpretation.followup, sources)
+    if not for_model:
+        return selection
+    brief = _brief(snippets, passages, ranking, lang)
+    brief = replace(brief, wants_a_fact=wants_a_fact, are_sure=True)
+    return replace(selection, brief=brief)
+
+
+def _brief(
+    snippets: Sequence[Snippet], passages: Sequence[Passage], ranking: Ranking, lang: Lang
+) -> Brief:
+    question = parse_question(ranking.query, lang, date.today())
+    keys = key_quotes(snippets[:1], passages, question)
+    return Brief(excerpts_of(snippets, passages), keys, are_whole=is_a_listing(snippets))

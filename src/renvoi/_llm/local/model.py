@@ -31,7 +31,7 @@ _WINDOW = 2560
 _MAX_FACT_TOKENS = 160
 _MAX_JSON_TOKENS = 120
 _LONGEST_READING_S = 600
-# Left alone, the model declines too many questions that are worded unlike their source.
+# Left alone, the model declines too many questions that quotes answer rightly.
 _BIAS_AGAINST_DECLINING = -1.0
 # Reading again this few tokens costs less than saving them.
 _WORTH_SAVING = 32
@@ -130,7 +130,7 @@ class BuiltInModel(ChatModel):
         messages = [*prompt.OPENING, Message(role="user", content=prompt.request(prompt_input))]
         size = await self._count(client, backend, "\n".join(each["content"] for each in messages))
         bias = {"logit_bias": [[prompt.NO_ANSWER_START, _BIAS_AGAINST_DECLINING]]}
-        return Prompt(messages, size, _MAX_FACT_TOKENS, bias)
+        return Prompt(messages, size, _MAX_FACT_TOKENS, {} if prompt_input.is_in_doubt else bias)
 
     async def _read_opening(self, client: ModelHttpClient) -> None:
         """Put the fixed opening of prompts in the model's cache, from the disk if it was saved.

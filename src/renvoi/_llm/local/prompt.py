@@ -62,6 +62,7 @@ OPENING = [Message(role="system", content=_INSTRUCTIONS)] + [
 
 _QUESTION = Bilingual("Question : {question}", "Question: {question}")
 _EARLIER = Bilingual("Question précédente : {question}", "Previous question: {question}")
+_SUBJECT = Bilingual("Sujet : {subject}", "Subject: {subject}")
 _LANGUAGE = Bilingual(" (réponds en français)", " (answer in English)")
 _MAX_LABEL_LENGTH, _MAX_QUESTION_LENGTH = 80, 400
 
@@ -76,6 +77,8 @@ def request(prompt_input: PromptInput) -> str:
     lines.append("")
     if prompt_input.earlier_question:
         lines.append(_EARLIER(lang, question=_asked(prompt_input.earlier_question)))
+    elif prompt_input.subject:
+        lines.append(_SUBJECT(lang, subject=_asked(prompt_input.subject)))
     lines.append(_QUESTION(lang, question=_asked(prompt_input.question)))
     if any(source.lang not in (None, lang) for source in prompt_input.sources):
         lines[-1] += _LANGUAGE(lang)

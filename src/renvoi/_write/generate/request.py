@@ -37,6 +37,8 @@ def build_prompt_input(
         # The reminder would quote the answer that was rejected.
         question, reminder = followup.query, ""
     sources, brief = _sources(selection, in_brief=in_brief), selection.brief
+    # In prose the subject is enough, and the model would answer the earlier question again.
+    is_inherited = reminder and brief and brief.is_of_papers
     return PromptInput(
         task,
         question,
@@ -47,8 +49,9 @@ def build_prompt_input(
         conversation.whole,
         query=followup.query if followup else "",
         subject=followup.subject if followup else "",
+        is_in_doubt=selection.is_in_doubt,
         wants_a_fact=bool(in_brief and brief and brief.wants_a_fact and task == "answer"),
-        earlier_question=_earlier_question(request, selection) if reminder else "",
+        earlier_question=_earlier_question(request, selection) if is_inherited else "",
     )
 
 

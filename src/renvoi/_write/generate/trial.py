@@ -12,7 +12,9 @@ from renvoi._core.errors import explain
 from renvoi._core.events import Event, StepEvent
 from renvoi._core.types import Notice
 from renvoi._llm.prompt import PromptInput
+from renvoi._text.markers import strip_markers
 from renvoi._write import messages
+from renvoi._write.quote.layout import lay_out_quotes
 from renvoi._write.select import Selection
 from renvoi._write.step import WriteTools, Written, send_draft
 
@@ -53,8 +55,17 @@ def conclude_trial(
     builder = stream_checker.builder
     verdicts = {sentence.verdict for sentence in builder.sentences}
     is_sound = verdicts == {"supported"} and not (reader.fault or stream_checker.held)
-    if is_sound and not is_beside_in_turn(builder.sentences, prompt_input, selection, tools):
+    keys = selection.brief.key_quotes if selection.brief and tools.model.is_built_in else []
+    left_out = [key.snippet for key in keys if not key.is_kept_by(strip_markers(builder.text))]
+    # A small model's word only lifts a doubt if it is the answer that ranking found too.
+    agrees = bool(keys) and keys[0].snippet not in left_out
+    may_differ = not (keys and selection.is_in_doubt)
+    sentences = builder.sentences
+    if is_sound and (
+        agrees or (may_differ and not is_beside_in_turn(sentences, prompt_input, selection, tools))
+    ):
         yield from withheld
+        yield from builder.append(lay_out_quotes(left_out, lang))
         yield from builder.append(selection.afterword)
         return Written(builder.text, builder.sentences, stream_checker.notices, is_by_model=True)
 

@@ -19,10 +19,9 @@ from renvoi._search.sources import number_sources
 from renvoi._search.step import embedder_for
 from renvoi._text.terms import coverage, keywords
 from renvoi._write.abstentions import AbstentionReason
-from renvoi._write.brief import Brief, excerpts_of
 from renvoi._write.select import MAX_CLOSEST, MAX_SOURCES, Selection
 
-from .briefing import brief_of, contenders, is_worth_asking
+from .briefing import brief_in_doubt, brief_of, contenders
 from .choice import Choice
 from .compose import compose
 from .confidence import share_found
@@ -80,18 +79,17 @@ def select_from_papers(
         return FromPapers(
             Selection(_reason(request, "off_topic"), "documents", followup), notices + failures
         )
-    rivals = []
-    if for_model and len(parts) == 1 and (answered or is_worth_asking(choices[0])):
-        rivals = contenders(choices[0], tools.weights, today)
-    of_rivals = [snippet.passage for snippet in rivals]
     if answered:
         composed = compose(parts, lang, shortest=request.intent == "shorter")
-        passages = list(dict.fromkeys(composed.passages + of_rivals + _closest(answered)))
+        passages = list(dict.fromkeys(composed.passages + _closest(answered)))
         passages = passages[: max(len(composed.passages), MAX_SOURCES)]
         sources = number_sources(passages, scope, in_attachments=in_attachments)
-        brief = brief_of(composed, rivals, passages, lang)
+        brief = brief_of(composed, answered, passages, lang) if for_model else None
         selection = Selection(composed.draft, "documents", followup, sources, brief=brief)
     else:
+        is_asked = for_model and len(parts) == 1 and request.intent == "search"
+        rivals = contenders(choices[0], tools.weights, today) if is_asked else []
+        of_rivals = [entry.candidate.passage for entry in rivals]
         passages = list(dict.fromkeys(of_rivals + _closest(choices)))[:MAX_CLOSEST]
         selection = Selection(
             _reason(request, "not_stated"),
@@ -99,7 +97,7 @@ def select_from_papers(
             followup,
             number_sources(passages, scope, in_attachments=in_attachments),
             missing=what_is_missing(choices[0], lang),
-            brief=Brief(excerpts_of(rivals, passages)) if rivals else None,
+            brief=brief_in_doubt(choices[0], rivals, passages) if rivals else None,
         )
     test = partial(answers_from_papers, answered or choices, passages, tools)
     selection = replace(selection, answers_question=test)
