@@ -74,8 +74,8 @@ class Assessor:
         evidence = self._index.evidence(claim, numbers)
         if not evidence.core:
             return self._say("unsupported", reasons.NOT_SAID, [])
-        is_copy = evidence.core[0].text == claim.text and not leans_back(claim.text)
-        if is_copy and not claim.denies:
+        is_copy = evidence.core[0].text.rstrip(".") == claim.text.rstrip(".")
+        if is_copy and not (claim.denies or leans_back(claim.text)):
             bindings = bind(claim, evidence, self._index) if evidence.in_paper else []
             quoted = self._say("supported", reasons.EXACT_QUOTE, evidence.core[:1])
             return self._superseded(claim, bindings) or quoted

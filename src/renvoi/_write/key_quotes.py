@@ -33,7 +33,7 @@ class KeyQuote(NamedTuple):
         """Whether a text says as much. Of a row, one cell is enough."""
         if self.kind:
             kept = self.values & values_in(text, self.kind)
-            return kept == self.values or bool(kept and self.snippet.kind == "row")
+            return kept == self.values or bool(kept and self.snippet.kind in ("row", "field"))
         lang = self.snippet.passage.lang or "fr"
         return not self.words or coverage(self.words, text, lang) >= _MIN_SHARE_KEPT
 

@@ -96,7 +96,7 @@ def select_from_papers(
             "documents",
             followup,
             number_sources(passages, scope, in_attachments=in_attachments),
-            missing=what_is_missing(choices[0], lang),
+            missing=what_is_missing(choices[0], request.conversation.question, lang),
             brief=brief_in_doubt(choices[0], rivals, passages) if rivals else None,
         )
     test = partial(answers_from_papers, answered or choices, passages, tools)

@@ -65,8 +65,8 @@ def caption(template: Bilingual, label: str, lang: Lang) -> str:
     return f"*{template(lang, label=inline(shorten(label, _MAX_LABEL_CHARS)))}*"
 
 
-def what_is_missing(choice: Choice, lang: Lang) -> str:
-    """Say why the best candidate is no answer."""
+def what_is_missing(choice: Choice, typed: str, lang: Lang) -> str:
+    """Say why the best candidate is no answer. Words are spelt as they were `typed`."""
     question = choice.ranking.question
     if choice.lack == "identifier":
         return _NO_IDENTIFIER(lang, code=inline(", ".join(question.identifiers).upper()))
@@ -74,10 +74,11 @@ def what_is_missing(choice: Choice, lang: Lang) -> str:
         asked = ", ".join(spell_period(period, lang) for period in question.periods)
         return _NO_PERIOD(lang, period=asked) + _periods_held(choice, lang)
     missing = {term.word for term in missing_terms(choice.ranking, choice.best)}
-    typed = [word for word in WORD.findall(question.text) if fold(word) in missing]
+    spellings = {fold(word): word for word in WORD.findall(f"{question.text} {typed}")}
+    absent = [word for key, word in spellings.items() if key in missing]
     detail = ""
-    if 0 < len(typed) <= _MAX_WORDS:
-        detail = _NO_WORDS(lang, words=", ".join(dict.fromkeys(typed)))
+    if 0 < len(absent) <= _MAX_WORDS:
+        detail = _NO_WORDS(lang, words=", ".join(absent))
     elif not choice.best.features.get("has_wanted_value", True) and question.wanted[0] in _VALUES:
         detail = _NO_VALUE(lang, value=_VALUES[question.wanted[0]](lang))
     return _UNSURE(lang) + detail + _CLOSEST(lang)
