@@ -88,7 +88,8 @@ def test_a_figure_that_the_built_in_writer_drops_is_quoted_after_it(as_built_in,
 def test_in_doubt_the_built_in_writer_must_agree_with_the_ranking(as_built_in, server, in_doubt):
     server.says("Le salaire brut est de 3 020,00 € [1].", RIGHT)
     assert as_built_in.ask(PAY).abstained
-    assert as_built_in.ask(PAY).text == RIGHT
+    written, quote = as_built_in.ask(PAY).text.split("\n\n")
+    assert (written, "Net payé" in quote) == (RIGHT, True)
 
 
 def test_the_built_in_writer_may_decline_what_quotes_are_not_sure_of(

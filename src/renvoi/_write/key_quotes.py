@@ -3,6 +3,7 @@
 A small model's sentence can be true and yet drop a second figure, an exception or the very answer.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from renvoi._core.passage import Passage
 from renvoi._question.question import Question
 from renvoi._question.values import ValueKind, values_in
+from renvoi._text.spelling import one_line
 from renvoi._text.terms import coverage, keywords
 
 from .quote.snippets import Snippet
@@ -32,7 +34,7 @@ class KeyQuote(NamedTuple):
     def is_kept_by(self, text: str) -> bool:
         """Whether a text says as much. Of a row, one cell is enough."""
         if self.kind:
-            kept = self.values & values_in(text, self.kind)
+            kept = self.values & _values(text, self.kind)
             return kept == self.values or bool(kept and self.snippet.kind in ("row", "field"))
         lang = self.snippet.passage.lang or "fr"
         return not self.words or coverage(self.words, text, lang) >= _MIN_SHARE_KEPT
@@ -51,8 +53,13 @@ def key_quotes(
         words = [w for w in keywords(snippet.text, lang) if not coverage([w], question.text, lang)]
         key = KeyQuote(numbered, None, set(), words)
         for kind in question.wanted:
-            if values := values_in(snippet.text, kind) - values_in(question.text, kind):
+            if values := _values(snippet.text, kind) - _values(question.text, kind):
                 key = key._replace(kind=kind, values=values)
                 break
         found.append(key)
     return found
+
+
+def _values(text: str, kind: ValueKind) -> set[str]:
+    """Only the digits of a figure count, as a model writes « n° 1 339 » in its own way."""
+    return {re.sub(r"\D", "", value) or value for value in values_in(one_line(text), kind)}

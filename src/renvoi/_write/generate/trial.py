@@ -65,6 +65,9 @@ def conclude_trial(
         agrees or (may_differ and not is_beside_in_turn(sentences, prompt_input, selection, tools))
     ):
         yield from withheld
+        if selection.is_in_doubt:
+            # The reader must see what the sentence rests on.
+            left_out = [key.snippet for key in keys]
         yield from builder.append(lay_out_quotes(left_out, lang))
         yield from builder.append(selection.afterword)
         return Written(builder.text, builder.sentences, stream_checker.notices, is_by_model=True)
