@@ -132,14 +132,15 @@ def test_a_file_is_used_by_its_path_and_its_process_ends_with_the_command(writin
     file = writing._services.writer.runtime.file
     process_of(writing)
 
-    def workers():
-        found = psutil.process_iter(["cmdline"])
-        return {each.pid for each in found if "local/worker.py" in "".join(each.info["cmdline"])}
+    def is_left(process):
+        variables = process.info["environ"] or {}
+        return variables.get("RENVOI_CONTACT") == str(file.parent / "mark")
 
-    before = workers()
-    answer = json.loads(renvoi("ask", "--model", file, "--in", papers, "--json", PAY))
+    answer = json.loads(
+        renvoi("ask", "--model", file, "--in", papers, "--json", PAY, contact=file.parent / "mark")
+    )
     assert answer["usage"]["completion"] > 0
-    wait_until(lambda: workers() <= before)
+    wait_until(lambda: not any(map(is_left, psutil.process_iter(["environ"]))))
 
 
 @pytest.mark.parametrize(
