@@ -22,7 +22,7 @@ def test_the_public_names():
     assert " ".join(renvoi.__all__) == (
         "AddReport Answer Citation Computation ComputedGroup Document Engine Event Failure "
         "FollowUp LeftOut NotFoundError "
-        "Notice RenvoiError Sentence Source StoreError Thread UsageError"
+        "Notice RenvoiError Sentence Source StoreError Thread Usage UsageError"
     )
     assert " ".join(sorted(public(vars(renvoi.Engine)))) == (
         "aask add add_documents ask astream close delete_thread documents follow remove "

@@ -19,7 +19,8 @@ from safetensors import safe_open
 _FAMILIES = {"smollm3": ("smollm3", "smaug-bpe"), "llama": ("llama", "smollm")}
 # Rows are converted this many at a time, so that little memory is needed.
 _ROWS_AT_ONCE = 512
-_TRAINING_TAGS = re.compile(r"\{%-? *(?:end)?generation *-?%\}")
+# A template's tags for training, and its date, which would spoil the prompt's cache every day.
+_LEFT_OUT = re.compile(r'\{%-? *(?:end)?generation *-?%\}|\{\{- "Today Date: ".*?-\}\}')
 
 
 class _Tensor(NamedTuple):
@@ -154,7 +155,7 @@ def _add_vocabulary(writer: gguf.GGUFWriter, source: Path, config: dict[str, Any
     writer.add_add_bos_token(False)
     template = _read_json(source / "tokenizer_config.json").get("chat_template")
     template = template or (source / "chat_template.jinja").read_text("utf-8")
-    writer.add_chat_template(_TRAINING_TAGS.sub("", template))
+    writer.add_chat_template(_LEFT_OUT.sub("", template))
 
 
 def _read_json(path: Path) -> dict[str, Any]:

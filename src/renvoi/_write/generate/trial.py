@@ -3,6 +3,7 @@
 That is asked of the built-in writer on a fact, and of any model where quotes are in doubt.
 """
 
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 
@@ -10,11 +11,13 @@ from renvoi._core.concurrency import Steps
 from renvoi._core.drafts import Draft, own_words
 from renvoi._core.errors import explain
 from renvoi._core.events import Event, StepEvent
-from renvoi._core.types import Notice
+from renvoi._core.types import Notice, Sentence
 from renvoi._llm.prompt import PromptInput
 from renvoi._text.markers import strip_markers
 from renvoi._write import messages
+from renvoi._write.key_quotes import KeyQuote
 from renvoi._write.quote.layout import lay_out_quotes
+from renvoi._write.quote.snippets import Snippet
 from renvoi._write.select import Selection
 from renvoi._write.step import WriteTools, Written, send_draft
 
@@ -57,13 +60,7 @@ def conclude_trial(
     is_sound = verdicts == {"supported"} and not (reader.fault or stream_checker.held)
     keys = selection.brief.key_quotes if selection.brief and tools.model.is_built_in else []
     left_out = [key.snippet for key in keys if not key.is_kept_by(strip_markers(builder.text))]
-    # A small model's word only lifts a doubt if it is the answer that ranking found too.
-    agrees = bool(keys) and keys[0].snippet not in left_out
-    may_differ = not (keys and selection.is_in_doubt)
-    sentences = builder.sentences
-    if is_sound and (
-        agrees or (may_differ and not is_beside_in_turn(sentences, prompt_input, selection, tools))
-    ):
+    if is_sound and _answers(builder.sentences, keys, left_out, prompt_input, selection, tools):
         yield from withheld
         if selection.is_in_doubt:
             # The reader must see what the sentence rests on.
@@ -92,3 +89,20 @@ def conclude_trial(
         notices.append(Notice("answer_not_confirmed", NOT_CONFIRMED(lang) + instead))
     written = yield from send_draft(quotes)
     return replace(written, notices=notices)
+
+
+def _answers(
+    sentences: list[Sentence],
+    keys: Sequence[KeyQuote],
+    left_out: list[Snippet],
+    prompt_input: PromptInput,
+    selection: Selection,
+    tools: WriteTools,
+) -> bool:
+    """A small model may word the answer that ranking found, but not choose another."""
+    if keys and keys[0].snippet not in left_out:
+        return True
+    cited = {citation.source for sentence in sentences for citation in sentence.citations}
+    if keys and (selection.is_in_doubt or keys[0].snippet.source not in cited):
+        return False
+    return not is_beside_in_turn(sentences, prompt_input, selection, tools)
