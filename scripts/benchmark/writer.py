@@ -20,7 +20,7 @@ import psutil
 from renvoi import Engine
 from scripts.papers.libraries import add_library_arguments, chosen_libraries
 
-TOKENS, ROUNDS = 48, 3
+TOKENS, ROUNDS = 32, 3
 STORY = "Raconte en détail l'histoire du phare de Cordouan."
 # Ollama cannot read the model's own template.
 TEMPLATE = (
@@ -103,7 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python", help="the Python of an environment that has writer_peer.txt")
     add_library_arguments(parser)
-    parser.add_argument("--threads", type=int, default=4, help="how many conversations")
+    parser.add_argument("--threads", type=int, default=1, help="each takes the peer minutes")
     arguments = parser.parse_args()
     library, *_ = chosen_libraries(arguments)
     rows = (row["turns"][:2] for row in library.rows("threads") if len(row["turns"]) > 1)
@@ -116,6 +116,7 @@ def main() -> None:
                 asked.append(questions)
                 own += seconds
         memory, process = peak[0], engine._services.writer.runtime.start("fr")
+        print(f"Renvoi's seconds: {own}\nPeak memory: {memory / 1e9:.2f} GB", flush=True)
         with ollama_with(engine._services.writer.runtime.file) as url:
             order = {"model": "writer", "url": url, "threads": process.threads}
             order |= {"texts": texts_of(engine), "threads_of_questions": asked}
@@ -125,14 +126,13 @@ def main() -> None:
                 (asyncio.run(own_rate(engine)), ollama_rate(url, process.threads))
                 for _ in range(ROUNDS)
             ]
-    print(f"The peer's seconds and chunks: {peer}\nRenvoi's seconds: {own}")
+    print(f"The peer's seconds and chunks: {peer}")
     for name, start in ("First question", 0), ("Follow-up", 1):
         ours = statistics.median(own[start::2])
         theirs = statistics.median(seconds for seconds, _ in peer[start::2])
         print(f"{name}: {ours:.1f} s against {theirs:.1f} s, {theirs / ours:.1f} times as soon")
     ours, theirs = map(statistics.median, zip(*rates, strict=True))
     print(f"Tokens a second: {ours:.1f} against {theirs:.1f}, a ratio of {ours / theirs:.2f}")
-    print(f"Peak memory: {memory / 1e9:.2f} GB")
 
 
 if __name__ == "__main__":

@@ -40,6 +40,7 @@ def main() -> None:
             reply = engine.stream_chat(question)
             moments = [time.perf_counter() for token in reply.response_gen if token]
             seconds.append((moments[0] - began, len(reply.source_nodes)))
+            print(f"The peer: {seconds[-1][0]:.1f} s for {question}", file=sys.stderr)
     print(json.dumps(seconds))
 
 
