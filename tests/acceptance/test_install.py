@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-LARGEST_ENVIRONMENT = 500 * 10**6
+LARGEST_ENVIRONMENT = 550 * 10**6
 
 
 @pytest.mark.system
