@@ -181,7 +181,7 @@ def test_the_operator_turns_it_on_and_off_and_clients_get_real_counts(
         assert api.post("/v1/chat/completions", json=asked).json()["usage"]["total_tokens"] == 0
         assert not user.get("/api/status").json()["writer"]["may_switch"]
         assert user.put("/api/writer").status_code == 403
-        assert api.put("/api/writer").status_code == 202
+        assert api.put("/api/writer").status_code == 204
         wait_until(lambda: api.get("/api/status").json()["chat_model"])
         wait_until(lambda: 'model = "local"' in (tmp_path / "renvoi.toml").read_text())
         usage = api.post("/v1/chat/completions", json=asked).json()["usage"]

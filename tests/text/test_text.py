@@ -68,7 +68,6 @@ def test_the_language_is_told_without_accents():
     assert detect("ou est la cle") == "fr"
     assert detect("Where is the café?") == "en"
     assert detect("Debian") is None
-    assert detect("Renata's net pay on December 11") == "en"
     assert detect("facture Levi's") is None
 
 

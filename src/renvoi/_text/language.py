@@ -53,7 +53,6 @@ REQUEST_WORDS: dict[Lang, frozenset[str]] = {
 _STOP_WORDS = {lang: FUNCTION_WORDS[lang] | REQUEST_WORDS[lang] for lang in LANGUAGES}
 _ONLY_FRENCH = _STOP_WORDS["fr"] - _STOP_WORDS["en"] - {"plus", "non", "c", "n", "y", "ci"}
 _ONLY_ENGLISH = _STOP_WORDS["en"] - _STOP_WORDS["fr"] - {"but", "or", "us"}
-_ONLY_ENGLISH |= wordset("january february june july august september october november december")
 _POSSESSIVE = re.compile(r"(?<=\w\w)['’]s\b", re.IGNORECASE)
 _FRENCH_LETTER = re.compile("[àâçéèêëîïôùûœ]", re.IGNORECASE)
 _SAMPLE_CHARS = 4000

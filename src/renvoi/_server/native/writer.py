@@ -10,7 +10,7 @@ from renvoi._server.work import workspace_of
 router = APIRouter()
 
 
-@router.put("/writer", status_code=202)
+@router.put("/writer", status_code=204)
 def turn_writer_on(request: Request) -> None:
     """Fetch the built-in writer, and then have it write answers. `/api/status` follows it."""
     _services(request).turn_writer_on(language(request))
