@@ -32,6 +32,8 @@ ROUTES = {
     "models": ("blind", lambda them: {}),
     "get_status": ("blind", lambda them: {}),
     "download_model": ("blind", lambda them: {"path": {"name": "reranker"}}),
+    "turn_writer_on": ("blind", lambda them: {}),
+    "turn_writer_off": ("blind", lambda them: {}),
     "speech": ("blind", lambda them: {"json": {"input": ""}}),
     "transcribe": ("blind", lambda them: {}),
     "list_documents": ("found", lambda them: {}),
@@ -88,6 +90,8 @@ def office(tmp_path_factory):
     settings["checker"] = str(folder / "no-checker")
     with new_engine(folder / "home", **settings) as engine, serving(engine) as url:
         Workspace(engine._services, SHARED).add(folder / "rules.pdf")
+        # The operator turns the writer on, which must not fetch its gigabytes.
+        engine._services.writer.start = lambda *_: None
         people = {}
         for name, secret in SECRETS.items():
             api = Caller(url, OPERATOR if name == "operator" else token_for(engine, name))
