@@ -1,16 +1,28 @@
 """The page over a real model's stream, from Ollama on loopback."""
 
+import threading
+
 import pytest
-from live_server import serving
+from live_server import PATIENCE_S, serving
 from model_servers import ollama_with_a_model
 from page_steps import answered, send
 from playwright.sync_api import expect
 from served_library import new_engine
 
+from renvoi._write.generate.stream_checker import StreamChecker
+
 pytestmark = pytest.mark.system
 
 
-def test_a_real_stream_is_found_again_after_a_reload(visit, tmp_path):
+def test_a_real_stream_is_found_again_after_a_reload(visit, tmp_path, monkeypatch):
+    reloaded, check = threading.Event(), StreamChecker.check
+
+    def held(*arguments):
+        """So small a model would otherwise have finished before the page is reloaded."""
+        assert reloaded.wait(PATIENCE_S)
+        return check(*arguments)
+
+    monkeypatch.setattr(StreamChecker, "check", held)
     settings = {"model": "smol", "vectors": "off", "checker": str(tmp_path / "none")}
     with (
         ollama_with_a_model(tmp_path) as model_url,
@@ -24,6 +36,8 @@ def test_a_real_stream_is_found_again_after_a_reload(visit, tmp_path):
         turn = send(page, "How high is the lighthouse?")
         expect(turn.locator(".prose .draft").first).to_be_visible()
         page.reload()
+        expect(turn.locator(".prose .draft").first).to_be_visible()
+        reloaded.set()
         expect(answered(turn).get_by_role("button", name="Copier avec les sources")).to_be_visible()
         [thread] = engine.threads()
         [answer] = engine.thread(thread.id)
