@@ -71,27 +71,28 @@ class Services:
 
     def turn_writer_on(self, lang: Lang) -> None:
         """Get the built-in writer in the background, then use it, now and at the next start."""
-        from .writer import save_choice
 
         def on_ready() -> None:
             self.llm = self.writer
-            # A model that the settings name stays theirs.
-            if self._config is None or self._config.name == LOCAL_MODEL:
-                with suppress(StoreError):
-                    save_choice(self.settings, is_on=True)
+            with suppress(StoreError):
+                self._save_choice(is_on=True)
 
         assert self.writer
         self.writer.start(lang, on_ready)
 
     def turn_writer_off(self) -> None:
         """Go back to quotes, and free the writer's memory."""
-        from .writer import save_choice
-
         assert self.writer
-        if self._config is None or self._config.name == LOCAL_MODEL:
-            save_choice(self.settings, is_on=False)
+        self._save_choice(is_on=False)
         self.llm = None
         self.writer.runtime.stop()
+
+    def _save_choice(self, *, is_on: bool) -> None:
+        """A model that the settings name stays theirs."""
+        from .writer import save_choice
+
+        if self._config is None or self._config.name == LOCAL_MODEL:
+            save_choice(self.settings, is_on=is_on)
 
     def watch(self, owner: str) -> None:
         """Keep an owner's folders and mailboxes in step, in the background, until `close`."""
