@@ -40,10 +40,11 @@ def choose_files(page, files):
 
 
 def drop(page, folder):
+    """Let go over another element than the one last crossed, as when the page is still filling."""
     data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
     browser = page.context.new_cdp_session(page)
-    for kind in ("dragEnter", "dragOver", "drop"):
-        browser.send("Input.dispatchDragEvent", {"type": kind, "x": 600, "y": 300, "data": data})
+    for kind, x in ("dragEnter", 50), ("dragOver", 50), ("drop", 600):
+        browser.send("Input.dispatchDragEvent", {"type": kind, "x": x, "y": 300, "data": data})
 
 
 def audit(page):

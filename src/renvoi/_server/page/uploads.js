@@ -39,11 +39,14 @@ export function acceptDrops() {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   const over = (on) => document.body.classList.toggle("dropping", on);
   document.body.dataset.drop = t("dropHere");
-  addEventListener("dragover", (event) => {
-    if (!hasFiles(event)) return;
-    event.preventDefault();
-    over(true);
-  });
+  // Without "dragenter", files are refused if they are let go just as they reach another element.
+  for (const kind of ["dragenter", "dragover"]) {
+    addEventListener(kind, (event) => {
+      if (!hasFiles(event)) return;
+      event.preventDefault();
+      over(true);
+    });
+  }
   addEventListener("dragleave", (event) => event.relatedTarget || over(false));
   addEventListener("drop", reporting(async (event) => {
     if (!hasFiles(event)) return;
