@@ -123,3 +123,32 @@ def test_any_text_has_a_card_that_a_store_gives_back(lines, name):
     assert card.label
     assert card_from_json(json.loads(json.dumps(asdict(card)))) == card
     assert not card.period or card.period.first <= card.period.last
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Facture de séjour, octobre 2026\n\nDate : 03/11/2026",
+        "# Bulletin de paie : octobre 2026\n\nPayé le : 03/11/2026",
+        "# INVOICE\n\nInvoice date: 3 November 2026\n\nFor: October 2026",
+        "# Quittance\n\nDate : 3 novembre 2026\n\nObjet : loyer d'octobre 2026",
+        "# Note d'honoraires\n\nDate : 03/11/2026\n\nPour : 10/2026",
+    ],
+)
+def test_a_bill_is_of_the_month_that_its_top_names_and_not_of_its_issue(top):
+    card = card_of(f"{top}\n\nNet à payer : 120,00 €\n")
+    assert card.covers == ("2026-10-01", "2026-10-31")
+
+
+@pytest.mark.parametrize(
+    ("title", "kind"),
+    [
+        ("Statement of main terms of employment", "contract"),
+        ("Statement of account", "statement"),
+        ("Offre de prêt immobilier", "contract"),
+        ("Offre de services", "quote"),
+        ("Service charge demand", "invoice"),
+    ],
+)
+def test_a_kind_is_named_by_its_whole_phrase(title, kind):
+    assert card_of(f"# {title}\n\nDate : 03/11/2026\n\nTotal : 120,00 €\n").kind == kind

@@ -7,12 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from renvoi._follow.conversation import language_of
 from renvoi._question.parts import split_parts
 from renvoi._question.question import parse_question
 from renvoi._question.shorthand import spell_out, without_courtesies
 from renvoi._question.values import values_in
+from renvoi._search.papers.matching import Wording
 from renvoi._text.identifiers import find_identifiers
-from renvoi._text.periods import find_periods, spell_period
+from renvoi._text.periods import find_periods, month_of, periods_and_spans, spell_period
 
 TODAY = date(2026, 1, 15)
 
@@ -109,3 +111,84 @@ def test_any_question_parses_and_its_periods_are_in_order(text):
     assert all(
         period.first <= period.last and period.overlaps(period) for period in question.periods
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("numero d'urgence du syndic", "phone"),
+        ("faut composer quel numéro ?", "phone"),
+        ("what's the helpline number", "phone"),
+        ("numéro de contrat", "code"),
+        ("how much is my phone bill", "amount"),
+        ("How far ahead must I book?", "duration"),
+        ("how much unpaid leave can I take", "duration"),
+        ("How large is the excess?", "amount"),
+        ("How large is the garden?", "number"),
+        ("what's the loan rate", "percent"),
+        ("What did the pass cost when Ada joined?", "amount"),
+        ("je sors combien de ma poche", "amount"),
+        ("Combien ça coûte et quand faut-il payer ?", "date"),
+    ],
+)
+def test_a_word_wants_another_kind_of_value_in_another_phrase(text, kind):
+    assert parse_question(text, "fr", TODAY).wanted[0] == kind
+
+
+@pytest.mark.parametrize(
+    ("text", "telling"),
+    [
+        ("ils demandent quel acompte", ["acompte"]),
+        ("date de la demande", ["demande"]),
+        ("je peux mettre un vélo chez maman ?", ["velo"]),
+        ("quel numéro composer pour le gaz", ["gaz"]),
+        ("prix du téléphone", ["telephone"]),
+    ],
+)
+def test_words_that_only_carry_a_question_are_not_required(text, telling):
+    assert [t.word for t in parse_question(text, "fr", TODAY).terms if t.is_telling] == telling
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "said"),
+    [
+        ("les vélos", "fr", "Tout vélo est rangé."),
+        ("un pneu", "fr", "Les pneus sont exclus."),
+        ("le DPE", "fr", "Diagnostic de performance énergétique : C"),
+        ("the APY", "en", "Annual percentage yield: 3%"),
+    ],
+)
+def test_a_plural_or_an_acronym_finds_the_papers_words(text, lang, said):
+    [term] = parse_question(text, lang, TODAY).terms
+    assert Wording(said, lang).match(term)
+    assert not Wording("Le loyer est payé.", lang).match(term)
+
+
+@pytest.mark.parametrize(
+    ("text", "holds_june"),
+    [
+        ("du 1er avril 2027 au 31 mars 2028", True),
+        ("1 April 2027 to 31 March 2028", True),
+        ("avril 2027 – mars 2028", True),
+        ("signé le 1er avril 2027, payé le 31 mars 2028", False),
+    ],
+)
+def test_a_span_holds_the_months_between_its_ends(text, holds_june):
+    june = month_of(2027, 6)
+    assert any(period.overlaps(june) for period in periods_and_spans(text)) == holds_june
+
+
+@pytest.mark.parametrize(
+    ("text", "lang"),
+    [
+        ("Renata's net pay on December 11", "en"),
+        ("boiler warranty", "en"),
+        ("lease deposit", "en"),
+        ("salaire brut mars", "fr"),
+        ("garantie chaudiere", "fr"),
+        ("F26-0907", None),
+    ],
+)
+def test_bare_keywords_have_a_language(text, lang):
+    for default in "fr", "en":
+        assert language_of(text, None, default) == (lang or default)

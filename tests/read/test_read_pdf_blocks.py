@@ -179,3 +179,8 @@ def test_us_dollars_put_the_month_first(rest, day):
         "a.pdf", drawn([(70, 700, "Date: 03/04/2026"), (70, 660, rest)]), ""
     ).excerpts
     assert excerpt.parts[0].cells[0].value == day
+
+
+def test_the_end_of_a_phone_number_on_the_next_line_is_no_item():
+    lines = ["En cas de panne, l'assistance répond jour et nuit au 01 99 00 30", "11. Elle vient."]
+    assert read(PLAIN, (70, 700, lines[0]), (70, 688, lines[1])) == [" ".join(lines)]

@@ -149,3 +149,43 @@ def test_markdown():
         ("field", "Forme : ronde", "café--thé-1"),
         ("text", "Arabica.", "café--thé-1"),
     ]
+
+
+@pytest.mark.parametrize("leader", [" ...... ", "." * 30, " . . . . . ", " ………… ", " : ______ "])
+def test_a_row_of_dots_ties_a_label_to_the_figure_on_its_own_line(leader):
+    rows = [("Total HT", "1 490,00 EUR"), ("TVA 20 %", "298,00 EUR"), ("TOTAL TTC", "€1 788,00")]
+    text = "\n".join(f"{label}{leader}{value}".rjust(56) for label, value in rows)
+    assert texts("devis.txt", text) == [f"{label} : {value}" for label, value in rows]
+
+
+def test_long_lines_that_end_in_a_column_of_figures_stay_apart():
+    rows = [("Dépose de l'ancienne baignoire", "180,00 €"), ("Pose du receveur", "420,00 €")]
+    text = "\n".join(f"{label:<52}{value}" for label, value in rows)
+    assert texts("devis.txt", text) == [f"{label} {value}" for label, value in rows]
+
+
+@pytest.mark.parametrize(
+    ("cut", "rest"),
+    [
+        (
+            "En cas de panne, l'assistance répond jour et nuit au 01 99 00 30",
+            "11. Elle se déplace.",
+        ),
+        (
+            "Le nombre de places réservées au preneur dans la cour est porté à",
+            "12. Il les partage.",
+        ),
+        ("3. Le locataire règle les charges dans les conditions de l'article", "8. Il les avance."),
+        (
+            "The rent for each month must reach the landlord's account by the",
+            "28. It is not split.",
+        ),
+    ],
+)
+def test_a_figure_that_the_margin_sent_to_the_next_line_is_no_item(cut, rest):
+    assert texts("a.txt", f"{cut}\n{rest}") == [f"{cut} {rest}"]
+
+
+def test_the_next_number_of_a_list_opens_an_item_whatever_the_line_before():
+    items = ["3. Appelez le service des urgences de la résidence au 01 99 00 30", "4. Attendez"]
+    assert texts("a.txt", "\n".join(items)) == items

@@ -8,6 +8,7 @@ from renvoi._core.drafts import drop_failed_sentences
 from renvoi._core.errors import UsageError, errors_in
 from renvoi._core.settings import parse_language
 from renvoi._core.types import SCOPES, Answer
+from renvoi._question.thesaurus import language_by_vocabulary
 from renvoi._text.language import Lang, detect
 from renvoi._text.markers import REASONING_END
 from renvoi._text.spelling import WORD, clean, words
@@ -155,7 +156,7 @@ def language_of(question: str, earlier: Lang | None, default: Lang) -> Lang:
     own = detect(plain)
     if earlier and len(words(question)) < _SHORT_QUESTION:
         return earlier
-    return own or earlier or detect(question) or default
+    return own or earlier or detect(question) or language_by_vocabulary(question) or default
 
 
 def _text_of(content: object) -> str:

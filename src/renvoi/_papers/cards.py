@@ -83,6 +83,8 @@ def make_card(
         is_note = path.suffix.lower() in (".txt", ".md") and len(excerpts) <= _MAX_NOTE_EXCERPTS
         return Card(title, "note" if is_note else "", date=sent, revises=revises and is_note)
     covers = None if kind in ("", "amendment", "mail") else dating.covered_period(name, top)
+    if kind in PERIODIC and not covers:
+        covers = dating.month_at_top(top)
     if kind in PERIODIC and not (covers or issued):
         covers = dating.month_in_file_name(path.name)
     effective = None

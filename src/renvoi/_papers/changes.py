@@ -7,20 +7,22 @@ from renvoi._text.spelling import fold
 # « le loyer est porté à », "has moved to", « finalement »
 _CHANGE = re.compile(
     r"\b(?:(?:porte|ramene|reduit|releve|abaisse|revalorise)e?s? (?:de [^.]{1,20} )?a"
-    r"|(?:reporte|decale|avance|deplace|repousse|prolonge|modifie|revise|remplace|supprime"
+    r"|(?:reporte|decale|avance|deplace|repousse|prolonge|proroge|recule|modifie|revise|remplace|supprime"
     r"|augmente|annule|corrige)e?s?(?! par ecrit)"
     r"|(?:pass|tomb|mont|descend|grimp)(?:e|ent|era|eront)? (?:[^.]{1,24} )?(?:a|de \d)"
     r"|ramener|reporter|decaler|devien(?:t|nent|dra)|n'(?:est|a|aura|sera) plus|desormais"
     r"|dorenavant"
     r"|finalement|contrairement a|au lieu d|maintenant|substitu\w+|reajust\w+|porter|reprend"
     r"|(?:a|ont) change"
+    r"|evolue|des le \d\w*|depuis (?:le|ce|hier|\w+di)\b"
+    r"|now|^from (?:\d|next)\w*"
     r"|a (?:partir|compter) d|et non\b|nouve(?:l|lle|au|aux|lles)"
     r"|(?:increas|rais|reduc|lower|extend|chang|mov|postpon|reschedul|amend|revis|replac|correct"
     r"|cancell?|vari|push|delet)(?:ed|es)|(?:will|to) (?:rise|increase|change|move|fall|go up)"
     r"|rises|goes up|becomes?|(?:comes?|goes|drops?) (?:down )?to|(?:beginning|starting"
     r"|effective) [^.]{3,40}\d"
     r"|as of|has (?:changed|moved)|instead|brought forward|instead of|no longer|from now on"
-    r"|(?:is|are|will) now|new)\b"
+    r"|new)\b"
 )
 # « annule et remplace », « rectificatif », "supersedes"
 _REVISION = re.compile(

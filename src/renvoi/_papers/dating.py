@@ -10,6 +10,7 @@ from renvoi._text.headings import is_article_title
 from renvoi._text.periods import Period, find_periods, month_of
 from renvoi._text.spelling import fold
 
+from .kinds import PERIODIC, kind_named
 from .lines import Line
 
 _ISSUE_LABEL = re.compile(
@@ -37,6 +38,8 @@ _SIGNED = re.compile(r"(?:^|\. )(?:fait|signe|etabli|signed|dated)\b|^[^,.]{2,30
 _PERIOD_LABEL = re.compile(
     r"(?:billing |pay |statement |rent )?(?:periode?|mois|mensualite|month)\b"
 )
+_OBJECT_LABEL = re.compile(r"(?:pour|objet|concerne|for|subject|re) :")
+_MAX_TITLE_CHARS = 90
 _EFFECT = re.compile(
     r"\b(?:a compter d[ue]|a partir d[ue]|prend(?:ra)? effet (?:le|au)|avec effet (?:le|au)"
     r"|date d'effet ?:|(?:en vigueur|applicables?) (?:le|au|du|des le)"
@@ -73,6 +76,18 @@ def covered_period(name: str, top: Sequence[Line]) -> Period | None:
             return _span_of(line.text)
     period = _span_of(name)
     return period if period and period.days > 1 else None
+
+
+def month_at_top(top: Sequence[Line]) -> Period | None:
+    """The month of « Facture de séjour, octobre 2026 » or "For: September 2026"."""
+    for line in top[:_OPENING_LINES]:
+        for text in [f"{label} : {value}" for label, value in line.fields] or [line.text]:
+            names_it = kind_named(text)[0] in PERIODIC or _OBJECT_LABEL.match(fold(text))
+            if names_it and len(text) <= _MAX_TITLE_CHARS:
+                periods = (mention.period for mention in find_periods(text))
+                if months := [each for each in periods if each.has_year and 28 <= each.days <= 92]:
+                    return Period(months[0].first, max(month.last for month in months))
+    return None
 
 
 def stated_start(text: str) -> date | None:

@@ -10,11 +10,13 @@ _NAMES: dict[DocumentKind, str] = {
     "payslip": r"(?:bulletin|fiche|feuille)s? de (?:paie|paye|salaire)|pay ?(?:slip|stub|advice)s?"
     r"|earnings statement",
     "invoice": r"factures?|note d'honoraires|appel de (?:fonds|charges|cotisation)|invoices?|bills?"
-    r"(?! to)|avoir n|credit note",
+    r"(?! to)|avoir n|credit note|(?:service charge|rent) demand",
     "order": r"bon de (?:commande|livraison)|purchase order|delivery note",
     "receipt": r"quittances?|recu(?! le)|ticket de caisse|receipts?",
-    "quote": r"devis|proposition|offre|projet de contrat|quot(?:e|ation)s?|proposal|estimate|offer",
-    "statement": r"releves?|decompte|echeancier|tableau d'amortissement|statements?",
+    "quote": r"devis|proposition|offre(?! de (?:pret|credit))|projet de contrat|quot(?:e|ation)s?"
+    r"|proposal|estimate|offer(?! of (?:mortgage|loan|employment))",
+    "statement": r"releves?|decompte|echeancier|tableau d'amortissement"
+    r"|statements?(?! of (?:\w+ )?(?:terms|particulars))",
     "notice": r"avis (?:d|aux?|a)|note (?:de service|interne|d'information)|circulaire|memo"
     r"|notification|convocation|confirmation|notice of",
     "certificate": r"attestation|certificat|certificate|etat des lieux",
@@ -24,7 +26,8 @@ _NAMES: dict[DocumentKind, str] = {
     "rules": r"reglement|statuts|conditions generales|livret|charte|handbook|rules|bylaws"
     r"|terms (?:and conditions|of)",
     "contract": r"contrat|bail|mandat|summary of benefits|convention|conditions particulieres"
-    r"|police|garanties|accord"
+    r"|police|garanties|accord|offre de (?:pret|credit)|(?:mortgage|loan) offer"
+    r"|offer of (?:mortgage|loan|employment)|statement of (?:\w+ )?(?:terms|particulars)"
     r"|contract|agreement|lease|licence to|tenancy|policy",
     "manual": r"notice|mode d'emploi|manuel|user (?:guide|manual)|instructions",
 }

@@ -37,6 +37,26 @@ _VALUE_WORDS = wordset("""
     cher chere cheaper amount price cost costs pay paid paying date dates day time number name
     address value
 """)
+# A paper gives a phone number without any of these.
+_PHONE_WORDS = wordset("""
+    tel telephone telephoner appeler appelle composer joindre contacter phone call ring dial reach
+""")
+# These carry a question, and its answer seldom has them. After an article, some are nouns.
+_VAGUE_WORDS = wordset("""
+    mettre met mets mis prendre prend prends prennent pris venir vient viens viennent venu passer
+    passe passent demande demandes demandent demander demandait donner donne donnent laisser laisse
+    laissent utiliser servir veut veux voulons savoir trouver trouve arriver arrive reste restera
+    recu recus valait vaut compter compte prevu prevoit propose proposent monsieur madame mme mr
+    deja encore toujours vraiment exactement normalement finalement
+    take takes put give gives come comes use set ask asks asking want wants let left say says said
+    went took happened thinking few ago making
+    happen happens know find keep already still even ever out back up down away mrs ms
+""")
+_VAGUE_NOUNS = wordset("""
+    maman papa mamie papi mum mom dad moment
+    liste etapes entreprise societe papier papiers probleme problemes dame gens truc
+    list steps firm company people problem
+""")
 _BEFORE_A_NOUN = wordset("""
     le la les l un une du des d de au aux mon ma mes notre nos son sa ses ce cet cette quel quelle
     the a an my our his her their of for which
@@ -44,6 +64,7 @@ _BEFORE_A_NOUN = wordset("""
 # In « l'autre devis », these say nothing that the last answer does not.
 _PAPER_WORDS = wordset("devis offre proposition contrat document quote offer proposal policy one")
 _STORY = re.compile(r", |\. |\b(?:si|j'ai|je suis|on (?:m'|a )|if|i've|i have|i am|i'm)\b")
+_SPEAKS_OF_ONESELF = re.compile(r"\b(?:je|j|on|nous|me|m|faut|i|we|us)\b")
 _LATEST = re.compile(
     r"\b(?:derniere?s?|plus recente?s?|latest|last|most recent)\b(?! (?:jour|delai|day))"
 )
@@ -57,9 +78,10 @@ _PAST = re.compile(
 _SURELY_PAST = re.compile(
     r"\b(?:auparavant|initial\w*|origine|au depart|anciens?|anciennes?|precedente?s?|a la signature"
     r"|avant (?:l |le |la )(?:avenant|augmentation|hausse|revision|changement|report|correction"
-    r"|modification)|used to|original\w*|previous\w*|at first|first moved"
-    r"|before the (?:amendment|increase|rise|change"
-    r"|review|correction))\b"
+    r"|modification|renegociation|baisse)|used to|original\w*|previous\w*|at first"
+    r"|first (?:moved|took|signed|joined|started)"
+    r"|before the (?:amendment|increase|rise|change|review|correction)"
+    r"|before (?:i|we|it|they) (?:went|was|were|\w+ed))\b"
 )
 _OTHER = re.compile(r"\b(?:l autre|the other|le second|le deuxieme|concurrent)\b(?! chose)")
 _OPEN_REQUEST = re.compile(
@@ -88,9 +110,9 @@ _LIST = re.compile(
 class Term:
     """A folded word to find in papers, with the other ways to say it.
 
-    It `names_a_value` if it only says what kind of value is wanted, and `is_name` if it was typed
-    with a capital. `is_noun` is only known from the word before it. It is `inherited` from that
-    many questions ago, or 0 if it is this one's.
+    It `names_a_value` if it only says what kind of value is wanted, `is_name` if it was typed with
+    a capital, and `is_acronym` if in capitals. `is_noun` is only known from the word before it. It
+    is `inherited` from that many questions ago, or 0 if it is this one's.
     """
 
     word: str
@@ -98,7 +120,14 @@ class Term:
     names_a_value: bool = False
     is_name: bool = False
     is_noun: bool = False
+    is_acronym: bool = False
     inherited: int = 0
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether a snippet that answers should have it, in some words."""
+        is_vague = self.word in _VAGUE_NOUNS or (self.word in _VAGUE_WORDS and not self.is_noun)
+        return not (self.inherited or self.names_a_value or is_vague)
 
 
 @dataclass(frozen=True)
@@ -134,6 +163,11 @@ class Question:
         """Whether it describes a situation, many of whose words will be in no paper."""
         return bool(_STORY.search(fold(self.text)))
 
+    @property
+    def speaks_of_oneself(self) -> bool:
+        """Whether it says « je » or « nous », as do those who do not know the paper's words."""
+        return bool(_SPEAKS_OF_ONESELF.search(" ".join(words(self.text))))
+
 
 def parse_question(text: str, lang: Lang, today: date) -> Question:
     """Take a question apart."""
@@ -157,7 +191,7 @@ def parse_question(text: str, lang: Lang, today: date) -> Question:
     return Question(
         text=text,
         lang=lang,
-        terms=_terms(rest, lang, unsought),
+        terms=_terms(rest, lang, unsought, wanted),
         wanted=wanted,
         periods=tuple(dict.fromkeys(mention.period for mention in mentions)),
         identifiers=tuple(identifiers),
@@ -200,7 +234,10 @@ def inherit(question: Question, earlier: Question) -> Question:
     return replace(question, terms=(*question.terms, *inherited)[:MAX_TERMS])
 
 
-def _terms(text: str, lang: Lang, unsought: set[str]) -> tuple[Term, ...]:
+def _terms(
+    text: str, lang: Lang, unsought: set[str], wanted: tuple[ValueKind, ...]
+) -> tuple[Term, ...]:
+    value_words = _VALUE_WORDS | _PHONE_WORDS if wanted[:1] == ("phone",) else _VALUE_WORDS
     typed = list(WORD.finditer(text))
     folded = [fold(found[0]) for found in typed]
     expressions = find_expressions(folded, lang)
@@ -219,6 +256,9 @@ def _terms(text: str, lang: Lang, unsought: set[str]) -> tuple[Term, ...]:
         )
         is_name = found[0][0].isupper() and not opens_sentence
         is_noun = position > 0 and folded[position - 1] in _BEFORE_A_NOUN
-        term = Term(word, tuple(dict.fromkeys(synonyms)), word in _VALUE_WORDS, is_name, is_noun)
+        is_acronym = found[0].isupper() and word.isalpha() and 3 <= len(word) <= 5
+        term = Term(
+            word, tuple(dict.fromkeys(synonyms)), word in value_words, is_name, is_noun, is_acronym
+        )
         terms.setdefault(word, term)
     return tuple(terms.values())[:MAX_TERMS]

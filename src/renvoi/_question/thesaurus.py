@@ -6,9 +6,10 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from renvoi._text.dates import MONTHS
 from renvoi._text.language import LANGUAGES, Lang
-from renvoi._text.spelling import words
-from renvoi._text.terms import stem
+from renvoi._text.spelling import fold, words
+from renvoi._text.terms import singular_stem
 
 _MAX_PHRASE_WORDS = 5
 
@@ -31,13 +32,24 @@ class Expression(NamedTuple):
 
 def find_expressions(folded: Sequence[str], lang: Lang) -> list[Expression]:
     """The runs of these words that the thesaurus knows."""
-    stems = tuple(stem(word, lang) for word in folded)
+    stems = tuple(singular_stem(word, lang) for word in folded)
     found = []
     for start in range(len(stems)):
         for end in range(start + 1, min(start + _MAX_PHRASE_WORDS, len(stems)) + 1):
             if synonyms := _thesaurus().get((lang, stems[start:end])):
                 found.append(Expression(start, end, tuple(synonyms)))
     return found
+
+
+def language_by_vocabulary(text: str) -> Lang | None:
+    """The language of bare keywords, such as "net pay December", or None if they do not tell."""
+    typed = set(words(text))
+    french, english = (
+        len(typed & (single_words(lang) | set(map(fold, MONTHS[lang])))) for lang in ("fr", "en")
+    )
+    if french == english:
+        return None
+    return "fr" if french > english else "en"
 
 
 @cache
@@ -64,7 +76,7 @@ def _notions() -> list[list[Synonym]]:
 
 def _notion(line: str) -> list[Synonym]:
     return [
-        Synonym(text.strip(), lang, tuple(stem(word, lang) for word in words(text)))
+        Synonym(text.strip(), lang, tuple(singular_stem(word, lang) for word in words(text)))
         for lang, side in zip(LANGUAGES, line.split("|"), strict=True)
         for text in side.split(",")
     ]

@@ -5,7 +5,7 @@ from typing import Literal
 
 from renvoi._text.identifiers import find_identifiers
 from renvoi._text.periods import find_periods
-from renvoi._text.spelling import fold, unaccent, words
+from renvoi._text.spelling import fold, unaccent, words, wordset
 
 ValueKind = Literal[
     "amount",
@@ -49,6 +49,7 @@ _GIVEN: dict[ValueKind, re.Pattern[str]] = {
     "percent": re.compile(rf"{_COUNT} ?(?:%|pour ?cent|per ?cent)|\b(?:moitie|tiers|half)\b"),
     "duration": re.compile(
         rf"(?:{_COUNT}|\b(?:une?|one|an?|chaque|every|each)\b)[ -]?(?:\w+ )?{_UNIT_OF_TIME}"
+        r"|\bdans (?:le mois|la semaine|l'annee|la journee|l'heure)\b"
     ),
     "time": re.compile(
         r"\b\d\d? ?h(?: ?\d\d|eures?)?\b|\b\d\d?:\d\d\b|\b\d\d?(?:\.\d\d)? ?[ap]m\b|\bnoon\b"
@@ -74,30 +75,48 @@ _PERSON = re.compile(
     r"|(?<=[\w,:] )[A-Z][a-z][\w-]+(?: [A-Z][\w-]+)?|^[A-Z][a-z]+ [A-Z][\w-]+"
 )
 
+# Amounts that are not to be taken for one another: an excess is no ceiling.
+NAMED_AMOUNTS = wordset("""
+    acompte caution cotisation franchise franchises honoraires loyer mensualite plafond plafonds
+    prime provision redevance salaire
+    allowance copay deductible deposit excess premium rent salary wage
+""")
+
 # Sought in the folded words of a question. The first that matches says what is wanted.
 _ASKED: tuple[tuple[str, tuple[ValueKind, ...]], ...] = (
     (
         r"(?:numero|num|number) (?:\w+ )?(?:tel|telephone|portable)|(?:phone|telephone) number"
-        r"|^(?:\w+ ){0,3}(?:tel|telephone|phone)\b(?! portable)|appel\w* qui"
+        r"|^(?:(?!prix|cout|montant|combien|facture|forfait|much|price|cost)\w+ ){0,3}"
+        r"(?:tel|telephone|phone)\b(?! portable| bill| contract| plan)|appel\w* qui"
         r"|qui (?:\w+ ){0,3}appeler"
         r"|numero (?:\w+ ){0,3}(?:appeler|joindre|composer)|hotline|(?:who"
         r"|number) (?:\w+ ){0,3}(?:call"
-        r"|ring)",
+        r"|ring)|(?:appeler|composer|joindre) (?:a )?quel numero|numero (?:d[eu]? )?(?:l |la )?"
+        r"(?:assistance|urgence|astreinte|depannage|service client|standard)"
+        r"|(?:emergency|contact|helpline|mobile|claims|hours) number",
         ("phone",),
     ),
     (r"adresse (?:e )?mail|email address|^(?:\w+ ){0,2}(?:e ?mail|courriel) d", ("email",)),
     (r"quelles? heures?|horr?aires|what time|opening (?:hours|times)", ("time",)),
     (
         r"combien de (?:temps|jours|mois|semaines|annees|heures)|combien d (?:heures|annees)"
-        r"|how (?:long|often|soon|quickly|old)|how many (?:days|weeks|months|years|hours)"
-        r"|how much (?:notice|time|warning|leave|holiday)|duree|delais?|preavis|notice period"
+        r"|how (?:long|often|soon|quickly|old|early|far (?:in advance|ahead))"
+        r"|how many (?:days|weeks|months|years|hours)"
+        r"|how much (?:\w+ )?(?:notice|time|warning|leave|holiday|pto)"
+        r"|duree|delais?|preavis|notice period"
         r"|frequence|age",
         ("duration", "number"),
     ),
-    (r"pourcentage|percent\w*|taux(?! horaire| journalier)|interest rate|apr", ("percent",)),
     (
-        r"combien (?:de|d) (?!l |charges|loyer|impots?|tva|frais|reduc|remise|prime|acompte|argent)"
-        r"|how many|nombre|surface|superficie|how (?:big|large|heavy|far|fast)|floor area|poids"
+        r"pourcentage|percent\w*|taux(?! horaire| journalier)|apr|taeg"
+        r"|(?:interest|mortgage|loan) rate",
+        ("percent",),
+    ),
+    (
+        r"combien (?:de|d) (?!l |\w+ poche|charges|loyer|impots?|tva|frais|reduc"
+        r"|remise|prime|acompte|argent)"
+        r"|how many|nombre|surface|superficie|how (?:heavy|far|fast)|floor area|poids"
+        rf"|how (?:big|large)(?!.* (?:{'|'.join(sorted(NAMED_AMOUNTS))})\b)"
         r"|pese|taille|vitesse|puissance|quantite",
         ("number",),
     ),
@@ -107,13 +126,14 @@ _ASKED: tuple[tuple[str, tuple[ValueKind, ...]], ...] = (
         ("date", "duration", "time"),
     ),
     (r"^(?:\w+ ){0,3}(?:montant|prix|cout)", ("amount", "percent")),
+    (r"mileage (?:allowance|limit)|kilometrage|forfait kilometrique", ("number",)),
     (r"(?:son|leur|their|his|her) (?:numero|num|number)$", ("phone", "code")),
     (r"numero|num|number|reference|iban|siret|siren|immat\w*|vin|code(?! \w+ sur)", ("code",)),
     (
-        r"combien|how much|montants?|prix|tarifs?|cout\w*|somme|total|ttc|ht|salaire|loyer"
-        r"|franchises?"
-        r"|plafonds?|cotisation|acompte|mensualite|net|brut|taux|chere?|cheaper|price|cost|fees?|amount"
-        r"|rate|rent|salary|excess|premium|deposit|budget|limit|allowance|deductible|copay|balance|honoraires|forfait|frais|valeur|provision|redevance|prime|charges?|pay|premium|wage",
+        r"combien|how much|montants?|prix|tarifs?|cout\w*|somme|total|ttc|ht"
+        r"|net|brut|taux|chere?|cheaper|price|cost|fees?|amount"
+        r"|rate|budget|limit|balance|participation|contribution|frais|valeur|(?<!en )charges?|pay|"
+        + "|".join(sorted(NAMED_AMOUNTS)),
         ("amount", "percent"),
     ),
     (
@@ -136,9 +156,7 @@ def wanted_kinds(question: str) -> tuple[ValueKind, ...]:
     line = " ".join(words(question))
     if re.search(r"\b(?:how|what|where|who|combien|comment|quel\w*)\b.* (?:when|quand) ", line):
         # "…when we move in" only sets the scene.
-        line = re.sub(
-            r" (?:when|quand) (?:we|i|you|it|they|on|je|j|ils?|elles?|nous|les?|la) .*", "", line
-        )
+        line = re.sub(r"(?<! et)(?<! and)(?<! est)(?<!jusqu a) (?:when|quand) \w+ \w.*", "", line)
     if _ASKS_FOR_CONTENTS.search(line):
         return ()
     return next((kinds for asked, kinds in _ASKED_PATTERNS if asked.search(line)), ())

@@ -6,10 +6,10 @@ from itertools import groupby
 
 from renvoi._core.passage import BlockKind
 from renvoi._text.headings import is_article_title
-from renvoi._text.spelling import clean
+from renvoi._text.spelling import clean, wordset
 
 from .checkboxes import BOXES, box
-from .fields import split_line
+from .fields import MAX_LINE_LENGTH, split_line
 from .files import text_of
 from .outline import ARTICLE_LEVEL, Outline
 from .tables import add_table
@@ -26,6 +26,11 @@ _HASH_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _TABLE_RULE = re.compile(r"[ :|]*+-[-+ :|]*+")
 _TYPED_BOX = re.compile(r"\A\s*+(?:[-*] )?\[([ xX])\](?= )")
 _FIELD = re.compile(r"[^\s:][^:]{0,30}: ")
+# « Total TTC ........ 1 788,00 € »
+_LEADER = re.compile(r"(?<=[^\s._…]) ?[._…](?: ?[._…]){3,}+ *+(?=\S)")
+_LAST_COLUMN = re.compile(r"\S {3,}+[-+−(]?[€$£]?\d[\d ,.]*+ ?(?:[€$£%)]|[A-Z]{3})?$")
+_ITEM_NUMBER = re.compile(r"\s*+(\d{1,2})[.)]")
+_BEFORE_A_NUMBER = wordset("à au de du le et article numéro n° page at of on the to and number")
 # Lines of these lengths were most likely ended by an editor's margin, not by their author.
 _WRAPPED = range(55, 121)
 
@@ -84,15 +89,23 @@ def _add_lines(lines: list[str], outline: Outline) -> None:
     blocks: list[tuple[BlockKind, list[str]]] = []
     for written in lines:
         line = _TYPED_BOX.sub(lambda found: box(found[1] != " "), written)
+        above = blocks[-1][1] if blocks else [""]
         if line.lstrip().startswith(BOXES):
             blocks.append(("item", [line]))
+        elif len(above[-1]) in _WRAPPED and ends_a_sentence(line, above[0], above[-1]):
+            above.append(line)
         elif bullet := BULLET.match(line):
             blocks.append(("item", [line[bullet.end() :]]))
-        elif blocks and _continues(blocks[-1][1][-1].strip(), line.strip()):
+        elif _as_field(line):
+            blocks.append(("field", [line]))
+        elif blocks and blocks[-1][0] != "field" and _continues(above[-1].strip(), line.strip()):
             blocks[-1][1].append(line)
         else:
             blocks.append(("text", [line]))
     for kind, pieces in blocks:
+        if kind == "field" and (field := _as_field(pieces[0])):
+            outline.field(*field)
+            continue
         for line in split_line(" ".join(pieces)):
             if is_article_title(line):
                 outline.heading(ARTICLE_LEVEL, line, styled=True)
@@ -100,7 +113,31 @@ def _add_lines(lines: list[str], outline: Outline) -> None:
                 outline.add(kind, line)
 
 
+def ends_a_sentence(line: str, first: str, above: str) -> bool:
+    """Whether the « 11. » that opens a line ends « appelez le 01 99 00 30 », and is no item.
+
+    `first` opens the paragraph, and `above` is its last line, which the margin has cut.
+    """
+    number, earlier = _ITEM_NUMBER.match(line), _ITEM_NUMBER.match(first)
+    if not number or int(number[1]) == 1 or (BULLET.match(first) and not earlier):
+        return False
+    if earlier and int(number[1]) == int(earlier[1]) + 1:
+        return False
+    last_word = re.split(r"[\s'’]", above.rstrip())[-1]
+    return last_word.isdecimal() or last_word in _BEFORE_A_NUMBER
+
+
+def _as_field(line: str) -> tuple[str, str] | None:
+    """The label and the value on either side of a row of dots."""
+    label, *values = _LEADER.split(line.strip())
+    if len(values) != 1 or len(line) > MAX_LINE_LENGTH or not re.match(r"\W?\d", values[0]):
+        return None
+    return label.rstrip(" :"), values[0]
+
+
 def _continues(previous: str, line: str) -> bool:
+    if _LAST_COLUMN.search(previous) or _LAST_COLUMN.search(line):
+        return False
     if len(previous) in _WRAPPED:
         return not (_FIELD.match(previous) and _FIELD.match(line))
     return (line[0].islower() and not _FIELD.match(line)) or previous.endswith(",")

@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 from typing import NamedTuple
 
 from .dates import MONTHS, find_dates, spell_date
@@ -49,6 +50,7 @@ _NEIGHBOUR = re.compile(
     r"\b(?:(?:mois|annee) (?:d'(?:avant|apres)|precedente?|suivante?)"
     r"|(?:month|year) (?:before|after)|(?:previous|following) (?:month|year))\b"
 )
+_UP_TO = re.compile(r" ?(?:au?|jusqu'au?|to|until|through|[-–]) ?")
 # A year that has every day, for the periods that name none.
 _LEAP_YEAR = 2000
 
@@ -111,6 +113,18 @@ def find_periods(text: str, today: date | None = None) -> list[PeriodMention]:
             found.append(mention)
             taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
     return sorted(found, key=lambda mention: mention.start)
+
+
+def periods_and_spans(text: str) -> list[Period]:
+    """The periods of a text, and all that lies in « du 1er avril 2026 au 31 mars 2027 »."""
+    mentions = find_periods(text)
+    spans = [
+        Period(first.period.first, last.period.last)
+        for first, last in pairwise(mentions)
+        if first.period.has_year and last.period.has_year and first.period < last.period
+        if _UP_TO.fullmatch(fold(text[first.end : last.start]))
+    ]
+    return [mention.period for mention in mentions] + spans
 
 
 def neighbouring_period(text: str, period: Period) -> Period | None:

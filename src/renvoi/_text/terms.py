@@ -32,6 +32,14 @@ def stem(word: str, lang: Lang) -> str:
     return str(stemmer.stemWord(word)).replace("é", "e").replace("è", "e")
 
 
+def singular_stem(word: str, lang: Lang) -> str:
+    """The stem of a folded word, less the « s » that the stemmer leaves on « vélos »."""
+    found = stem(word, lang)
+    if lang == "fr" and found == word and len(word) > 3 and word.endswith(("is", "os", "us")):
+        return stem(word[:-1], lang)
+    return found
+
+
 def terms(text: str, lang: Lang) -> list[str]:
     """A text's terms, then those of its dates in their one spelling."""
     found = words(text)

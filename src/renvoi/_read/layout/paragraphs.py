@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from renvoi._read.fields import MAX_LABEL_WORDS, split_field
-from renvoi._read.plain import BULLET
+from renvoi._read.plain import BULLET, ends_a_sentence
 
 from .lines import TICKS, has_ticks
 from .page import Line
@@ -48,6 +48,8 @@ def _goes_on(lines: list[Line], start: int, index: int, style: Style) -> bool:
         return False
     if style.is_code(lines[start]):
         return line.monospace
+    if ends_a_sentence(line.text, lines[start].text, above.text):
+        return above.bold == line.bold and _is_full(lines, index)
     if bullet_of(line.text) or (above.text.endswith(":") and style.is_code(line)):
         return False
     if _CLAUSE.match(line.text) and above.text.endswith((".", ";", ":", ",")):

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cached_property
 from itertools import pairwise
 
 from renvoi._question.question import Question, Term
 from renvoi._question.thesaurus import Synonym, find_expressions, single_words
 from renvoi._text.language import LANGUAGES, Lang, is_content
 from renvoi._text.spelling import words
-from renvoi._text.terms import stem
+from renvoi._text.terms import singular_stem
 
 SAME_WORD = 1.0
 SAME_ROOT = 0.8
@@ -29,7 +30,7 @@ class Wording:
     def __init__(self, text: str, lang: Lang) -> None:
         self.lang = lang
         self.words = words(text)
-        stems = [stem(word, lang) for word in self.words]
+        stems = [singular_stem(word, lang) for word in self.words]
         self._stems = set(stems)
         self._line = f" {' '.join(stems)} "
         self._matches: dict[tuple[str, int], float] = {}
@@ -43,11 +44,16 @@ class Wording:
         return self._matches[key]
 
     def _match(self, term: Term) -> float:
-        if stem(term.word, self.lang) in self._stems:
+        if singular_stem(term.word, self.lang) in self._stems:
             return SAME_WORD
         if len(term.word) >= _ROOT_LENGTH and term.word[:_ROOT_LENGTH] in self._roots:
             return SAME_ROOT
-        return SYNONYM if self.synonym_of(term) else 0.0
+        is_spelt_out = term.is_acronym and term.word in self._initials
+        return SYNONYM if is_spelt_out or self.synonym_of(term) else 0.0
+
+    @cached_property
+    def _initials(self) -> str:
+        return "".join(word[0] for word in self.words if is_content(word, self.lang))
 
     def synonym_of(self, term: Term) -> Synonym | None:
         """The first other way to say a term that the text has."""
@@ -59,13 +65,13 @@ class Wording:
 
     def has_in_a_row(self, first: str, second: str) -> bool:
         """Whether two words follow each other, small words aside."""
-        pair = stem(first, self.lang), stem(second, self.lang)
+        pair = singular_stem(first, self.lang), singular_stem(second, self.lang)
         return self._stems.issuperset(pair) and pair in pairwise(self.content_stems())
 
     def content_stems(self) -> list[str]:
         """The stems of its words, small words and figures aside."""
         content = (word for word in self.words if word.isalpha() and is_content(word, self.lang))
-        return [stem(word, self.lang) for word in content]
+        return [singular_stem(word, self.lang) for word in content]
 
 
 def other_spellings(question: Question, texts: Iterable[str]) -> list[str]:
@@ -98,7 +104,9 @@ def mend_terms(question: Question, texts: Iterable[str]) -> Question:
             term = replace(term, word=meant[0], synonyms=synonyms[0] if synonyms else ())
         elif meant:
             completions = (
-                Synonym(word, lang, (stem(word, lang),)) for word in meant for lang in LANGUAGES
+                Synonym(word, lang, (singular_stem(word, lang),))
+                for word in meant
+                for lang in LANGUAGES
             )
             term = replace(term, synonyms=tuple(completions))
         terms.append(term)
@@ -106,13 +114,13 @@ def mend_terms(question: Question, texts: Iterable[str]) -> Question:
 
 
 def _unknown_words(question: Question, vocabulary: set[str]) -> list[str]:
-    known = {stem(word, lang) for word in vocabulary for lang in LANGUAGES}
+    known = {singular_stem(word, lang) for word in vocabulary for lang in LANGUAGES}
     return [
         term.word
         for term in question.terms
         if term.word.isalpha()
-        and not (term.synonyms or term.names_a_value)
-        and not any(stem(term.word, lang) in known for lang in LANGUAGES)
+        and not (term.synonyms or term.names_a_value or term.is_acronym)
+        and not any(singular_stem(term.word, lang) in known for lang in LANGUAGES)
     ]
 
 

@@ -11,6 +11,7 @@ from renvoi._search.library import LibrarySearch
 from renvoi._store.interface import Phrase, State, Within
 from renvoi._store.revisions import Revisions
 from renvoi._text.dates import MONTHS, find_dates
+from renvoi._text.language import Lang
 from renvoi._text.respell import respell
 from renvoi._text.spelling import words
 from renvoi._text.terms import keywords
@@ -31,6 +32,8 @@ _BY_CARD = 3
 # A paper of so few passages is read whole, once it is chosen.
 _SHORT_PAPER = 7
 _IN_LONG_PAPER = 4
+_ECHOES = 10
+_MAX_ECHO_WORDS = 30
 _MAX_LOADED = 300
 _MAX_SYNONYM_PHRASES = 120
 # Each search may bring up more files that have changed or gone.
@@ -77,6 +80,17 @@ class PaperSearch:
             if not (stale := self._stale(found)):
                 break
         return self._on_shelf([passage for passage in found if passage.document not in stale])
+
+    def echoes(self, text: str, lang: Lang, vector: bytes | None) -> list[list[Passage]]:
+        """The passages that are closest to a paper's sentence, by words and then by meaning."""
+        phrases: list[Phrase] = [(word,) for word in keywords(text, lang)[:_MAX_ECHO_WORDS]]
+        store, owner = self.library.store, self.library.owner
+        found = [self._by_words(phrases, self.within, _ECHOES)]
+        if vector:
+            found.append(
+                store.vectors.nearest(owner, vector, phrases, within=self.within, limit=_ECHOES)
+            )
+        return list(map(self._on_shelf, found))
 
     def adjacent(self, passage: Passage, step: int) -> Passage | None:
         """The passage just before or after another, if its paper is short enough to be loaded."""

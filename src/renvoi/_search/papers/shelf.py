@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 
-from renvoi._core.card import Card
+from renvoi._core.card import Card, DocumentKind
 from renvoi._papers.kinds import PERIODIC
 from renvoi._papers.relations import Revision, are_look_alikes, revision_of
 from renvoi._question.question import Question, Term
@@ -16,6 +17,14 @@ from renvoi._text.periods import Period
 from .matching import Wording
 
 _TOP_NAMES = 30
+# What people call a paper, whatever it calls itself.
+_EVERYDAY_NAMES: dict[DocumentKind, str] = {
+    "contract": "contrat contract",
+    "invoice": "facture bill",
+    "payslip": "bulletin payslip stub",
+    "quote": "devis quote",
+    "statement": "facture bill",
+}
 # By the ids of an earlier and a later paper: whether the user says that one replaces the other.
 Declared = Mapping[tuple[str, str], bool]
 
@@ -39,7 +48,7 @@ class Shelf:
         self._languages = languages
         self._declared = declared
         self._top_names = {name for card in cards.values() for name in card.names[:_TOP_NAMES]}
-        self._name_counts = Counter(name for card in cards.values() for name in card.names)
+        self._name_counts = _name_counts(cards)
         self._fits: dict[Question, dict[str, float]] = {}
         self.wording = cache(self._wording)
         self.revisers = cache(self._revisers)
@@ -73,6 +82,10 @@ class Shelf:
         """Whether few cards have a name, unlike the user's own."""
         return self._name_counts[name] <= max(3, len(self.cards) // 6)
 
+    def rare_names(self, document: str) -> set[str]:
+        """The names on a paper's card that few others have: its parties, but for the user."""
+        return set(filter(self.is_rare, self.cards[document].names))
+
     def has_identifier(self, document: str, code: str) -> bool:
         """Whether a code is among those at the top of a paper."""
         return any(is_same_code(code, own) for own in self.cards[document].identifiers)
@@ -96,7 +109,11 @@ class Shelf:
 
     def is_latest(self, document: str, question: Question) -> bool:
         """Whether no look-alike that suits a question as well is later."""
-        fits, day = self.fits(question), self._day(document)
+        # A common word of a file's name tells no paper from its look-alikes.
+        title = Wording(self.cards[document].label, self._languages[document])
+        names = _possible_names(question)
+        terms = tuple(term for term in question.terms if term in names or title.match(term))
+        fits, day = self.fits(replace(question, terms=terms)), self._day(document)
         rivals = (id for id, fit in fits.items() if fit >= fits[document] and self._day(id) > day)
         card = self.cards[document]
         return not any(are_look_alikes(card, self.cards[other]) for other in rivals)
@@ -140,7 +157,8 @@ class Shelf:
 
     def _wording(self, document: str) -> Wording:
         card = self.cards[document]
-        return Wording(" ".join([card.name, card.label, *card.names]), self._languages[document])
+        names = [card.name, card.label, *card.names, _EVERYDAY_NAMES.get(card.kind, "")]
+        return Wording(" ".join(names), self._languages[document])
 
     def look_alikes(self, document: str) -> list[str]:
         """The other papers that have the same layout."""
@@ -151,6 +169,18 @@ class Shelf:
     def _revisers(self, document: str) -> dict[str, Revision]:
         found = {other: self.revision(document, other) for other in self.cards if other != document}
         return {other: revision for other, revision in found.items() if revision}
+
+
+def _name_counts(cards: dict[str, Card]) -> Counter[str]:
+    """How many papers have each name. A series, such as one firm's invoices, counts once."""
+    return Counter(
+        name
+        for name, _ in {
+            (name, (card.kind, card.issuer) if card.kind in PERIODIC else id)
+            for id, card in cards.items()
+            for name in card.names
+        }
+    )
 
 
 def _possible_names(question: Question) -> list[Term]:

@@ -12,7 +12,7 @@ from renvoi._text.date_order import with_dates_in_letters
 from renvoi._text.headings import states_a_figure, without_numbering
 from renvoi._text.identifiers import find_identifiers
 from renvoi._text.language import Lang
-from renvoi._text.periods import Period, find_periods
+from renvoi._text.periods import Period, periods_and_spans
 from renvoi._text.sentences import leans_back
 from renvoi._write.quote.lists import items_after, lead_ins
 from renvoi._write.quote.snippets import Snippet, snippets_of
@@ -138,8 +138,7 @@ class Candidate:
         """The periods that it names, or else that its heading names."""
         month_first = bool(self.passage.card and self.passage.card.month_first)
         text = with_dates_in_letters(self.snippet.text, month_first=month_first)
-        mentions = find_periods(text) or find_periods(self.heading)
-        return [mention.period for mention in mentions]
+        return periods_and_spans(text) or periods_and_spans(self.heading)
 
     @cached_property
     def identifiers(self) -> list[str]:

@@ -5,9 +5,11 @@ from renvoi._question.question import Term
 from .features import Features
 from .ranking import PaperRanking, Ranked
 
-# Under this probability of being right, Renvoi declines. A wrong answer costs more than none.
-MIN_CONFIDENCE = 0.55
+# Under this probability of being right, Renvoi declines. A wrong answer costs twice what a right
+# one gains, and an abstention still shows the closest passages.
+MIN_CONFIDENCE = 0.67
 
+_LASTING_KINDS = ("amendment", "contract", "rules")
 _KEPT_FEATURES = (
     "reranker",
     "cosine",
@@ -41,7 +43,7 @@ _KEPT_FEATURES = (
 def confidence_features(ranking: PaperRanking, best: Ranked) -> Features:
     """What is measured of the best candidate, against the question and against the others."""
     question, measures, candidate = ranking.question, ranking.measures, best.candidate
-    telling = [term for term in question.terms if not (term.inherited or term.names_a_value)]
+    telling = [term for term in question.terms if term.is_telling]
     missing = missing_terms(ranking, best)
     weights = dict(zip(question.terms, measures.weights, strict=True))
     nowhere = [term for term in missing if not weights[term]]
@@ -49,6 +51,7 @@ def confidence_features(ranking: PaperRanking, best: Ranked) -> Features:
     unsaid = [term for term in telling if not matches[term].card]
     is_translated = candidate.lang != question.lang
     is_plain = not (question.tells_a_story or is_translated)
+    is_formal = is_plain and not question.speaks_of_oneself
     # Two quotes that both answer leave no doubt that there is an answer.
     rivals_aside = [entry for entry in ranking.best if _is_same_answer(entry, best)]
     return {name: best.features.get(name, 0.0) for name in _KEPT_FEATURES} | {
@@ -60,6 +63,8 @@ def confidence_features(ranking: PaperRanking, best: Ranked) -> Features:
         "log_odds": best.log_odds / 10,
         "missing_share": 1 - share_found(ranking, best),
         "few_papers": 1 / len(measures.shelf.cards),
+        "missing_in_formal_question": is_formal and bool(missing),
+        "unsaid_in_formal_question": is_formal and bool(unsaid),
         "missing_in_plain_question": is_plain and bool(missing),
         "missing_noun": is_plain and any(term.is_noun for term in missing),
         "missing_noun_in_story": not is_plain and any(term.is_noun for term in missing),
@@ -69,14 +74,13 @@ def confidence_features(ranking: PaperRanking, best: Ranked) -> Features:
         "nowhere_noun": is_plain and any(term.is_noun for term in nowhere),
         "lacks_wanted_value": bool(question.wanted) and not measures.has_wanted_value(candidate),
         "lacks_likeliest_value": bool(question.wanted)
-        and not measures.has_wanted_value(candidate, 1),
+        and not measures.has_likeliest_value(candidate),
         "lacks_contact": question.wanted[:1] in (("phone",), ("email",))
         and not measures.has_wanted_value(candidate),
         "missing_in_snippet": is_plain and bool(unsaid),
         "missing_noun_in_snippet": any(term.is_noun for term in unsaid),
         "missing_first_term": is_plain and bool(telling) and telling[0] in unsaid,
-        "period_is_unconfirmed": bool(question.periods)
-        and not (best.features["names_period"] or best.features["card_has_period"]),
+        "period_is_unconfirmed": bool(question.periods) and not _holds_in_period(best, ranking),
         "is_translated": is_translated,
         "is_yes_or_no": question.is_yes_or_no,
         "is_follow_up": measures.asked.is_follow_up,
@@ -84,6 +88,19 @@ def confidence_features(ranking: PaperRanking, best: Ranked) -> Features:
         "missing_among_few_papers": len(missing) / max(1, len(telling)) / len(measures.shelf.cards),
         "few_terms": 1 / (1 + len(telling)),
     }
+
+
+def _holds_in_period(entry: Ranked, ranking: PaperRanking) -> bool:
+    """Whether it is of the period asked for, or a term of a contract that had begun by then."""
+    if entry.features["names_period"] or entry.features["card_has_period"]:
+        return True
+    card, period = (
+        ranking.measures.shelf.cards[entry.candidate.document],
+        ranking.question.periods[-1],
+    )
+    if not (card.kind in _LASTING_KINDS and card.since and period.has_year):
+        return False
+    return card.since <= period.last.isoformat() and not entry.candidate.periods
 
 
 def _is_same_answer(entry: Ranked, best: Ranked) -> bool:
@@ -96,15 +113,11 @@ def _is_same_answer(entry: Ranked, best: Ranked) -> bool:
 
 def share_found(ranking: PaperRanking, best: Ranked) -> float:
     """Of the question's own terms, the share that a candidate's passage or its card has."""
-    telling = sum(not (term.inherited or term.names_a_value) for term in ranking.question.terms)
+    telling = sum(term.is_telling for term in ranking.question.terms)
     return 1 - len(missing_terms(ranking, best)) / telling if telling else 1.0
 
 
 def missing_terms(ranking: PaperRanking, best: Ranked) -> list[Term]:
     """The question's own terms that neither a candidate's passage nor its card has."""
     matches = zip(ranking.question.terms, ranking.measures.matches(best.candidate), strict=True)
-    return [
-        term
-        for term, match in matches
-        if not (match.passage or term.inherited or term.names_a_value)
-    ]
+    return [term for term, match in matches if term.is_telling and not match.passage]

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from renvoi._papers.changes import states_a_change
 from renvoi._papers.kinds import PERIODIC
 from renvoi._question.question import Term
+from renvoi._question.values import NAMED_AMOUNTS, ValueKind
 from renvoi._search.papers.matching import SAME_WORD
 from renvoi._search.papers.shelf import Shelf
 from renvoi._text.identifiers import is_same_code
 from renvoi._text.periods import Period
 from renvoi._text.spelling import fold, words
-from renvoi._text.terms import stem
+from renvoi._text.terms import singular_stem
 
 from .candidates import Candidate
 from .thread import Asked
@@ -94,13 +95,20 @@ class Measures:
             self._of_documents[candidate.document] = self._document(candidate.document)
         return features | self._of_documents[candidate.document]
 
-    def has_wanted_value(self, candidate: Candidate, kinds: int | None = None) -> bool:
+    def has_wanted_value(self, candidate: Candidate) -> bool:
         """Whether a candidate gives a value of a wanted kind, other than the question's own."""
+        return self._gives(candidate, self.question.wanted)
+
+    def has_likeliest_value(self, candidate: Candidate) -> bool:
+        """Whether it is of the likeliest kind. A deposit of 30% is as good as one in euros."""
+        question = self.question
+        is_named = any(term.word in NAMED_AMOUNTS for term in question.terms)
+        may_be_a_share = is_named and question.wanted[:1] == ("amount",)
+        return self._gives(candidate, question.wanted if may_be_a_share else question.wanted[:1])
+
+    def _gives(self, candidate: Candidate, kinds: Sequence[ValueKind]) -> bool:
         typed = fold(self.question.text)
-        values = (
-            value for kind in self.question.wanted[:kinds] for value in candidate.values(kind)
-        )
-        return any(value not in typed for value in values)
+        return any(value not in typed for kind in kinds for value in candidate.values(kind))
 
     def misses_period(self, candidate: Candidate) -> bool:
         """Whether a candidate is surely of another period than the one asked for."""
@@ -149,7 +157,7 @@ class Measures:
             f"terms_in_{place}": sum(weight * match[index] for weight, match in own) / total
             for index, place in enumerate(TermMatch._fields)
         }
-        telling = [row for row in rows if row[1] and not (row[0].inherited or row[0].names_a_value)]
+        telling = [row for row in rows if row[1] and row[0].is_telling]
         # What the card does not account for is what the snippet itself must say.
         beyond = [
             (weight, match.context)
@@ -188,7 +196,7 @@ class Measures:
             return {}
         asked = set()
         for term in self.question.terms:
-            asked.add(stem(term.word, label.lang))
+            asked.add(singular_stem(term.word, label.lang))
             if synonym := label.synonym_of(term):
                 asked.update(synonym.stems)
         return {"label_is_asked": len(stems & asked) / len(stems), "whole_label": stems <= asked}
@@ -198,7 +206,7 @@ class Measures:
         if question.wanted:
             return {
                 "has_wanted_value": self.has_wanted_value(candidate),
-                "has_likeliest_value": self.has_wanted_value(candidate, 1),
+                "has_likeliest_value": self.has_likeliest_value(candidate),
             } | self._main_value(candidate)
         if question.is_yes_or_no:
             return {"rules_on_it": gives_a_ruling(candidate.in_context)}
@@ -226,7 +234,11 @@ class Measures:
             is_grand = bool(_GRAND_TOTAL.search(line)) or (
                 candidate.part.is_total and not is_partial
             )
-            return {"is_main_value": is_grand, "is_partial_total": is_partial and not is_grand}
+            return {
+                "is_main_value": is_grand,
+                "is_partial_total": is_partial and not is_grand,
+                "is_a_line_of_it": candidate.snippet.kind == "row" and not candidate.part.is_total,
+            }
         if question.wanted[0] == "code":
             return {
                 "is_main_value": bool(card.identifiers)

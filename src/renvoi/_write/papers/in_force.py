@@ -11,7 +11,7 @@ from .supersession import kinds_at_stake, may_supersede, supersession_features, 
 from .weights import Weights, probability
 
 # An outdated value is the worst answer, and a later one comes with the earlier beside it.
-_MIN_PROBABILITY = 0.27
+_MIN_PROBABILITY = 0.35
 # From here, a later value is worth showing, though it does not lead, if it has a word of
 # the question.
 _MIN_DOUBT = 0.14

@@ -148,6 +148,9 @@ def _answer_clauses(
 def _is_enumeration(parts: list[Question]) -> bool:
     """« total TTC et acompte » asks for two things, and « j'ai perdu ma clé et… » tells a story."""
     first = parts[0]
+    # "Stuck at work and late, what will it cost?" only asks after its comma.
+    if not asks_something(first.text) and "," in parts[-1].text:
+        return False
     if not (asks_something(first.text) or (is_noun_phrase(first.text) and not first.tells_a_story)):
         return False
     return all(is_noun_phrase(part.text) or part.wanted for part in parts[1:])

@@ -62,6 +62,7 @@ class PaperRanking:
         self.every = self._by_words(candidates)
         self.best: list[Ranked] = []
         self._vectors: dict[Candidate, bytes] = {}
+        self._originals: dict[Candidate, list[list[Passage]]] = {}
 
     def read_shortlist(self) -> None:
         """Have the models read the likeliest candidates."""
@@ -102,6 +103,17 @@ class PaperRanking:
         if first not in self._vectors or second not in self._vectors:
             return 0.0
         return 10 * (float(cosines(self._vectors[first], [self._vectors[second]])[0]) - 0.7)
+
+    def originals(self, later: Candidate) -> list[list[Passage]]:
+        """What a read candidate may change: the closest passages by words, and by meaning."""
+        if later not in self._originals:
+            search = self._tools.search
+            echoes = search.echoes(later.in_context, later.lang, self._vectors.get(later))
+            self._originals[later] = [
+                [each for each in found if search.shelf.revision(each.document, later.document)]
+                for found in echoes
+            ]
+        return self._originals[later]
 
     def _candidates(self, passages: Sequence[Passage]) -> list[Candidate]:
         question = self.question

@@ -1,5 +1,6 @@
 """What tells whether a later snippet gives a new value for what an earlier one says."""
 
+import math
 import re
 from datetime import date
 
@@ -30,6 +31,7 @@ _RHYTHMS = [
         r"par jour|journalier\w*|daily|(?:a|per) day|par nuit|(?:a|per) night",
     )
 ]
+_NO_QUANTITIES = ("code", "email", "person", "phone", "place")
 # A rent of 890 € becomes 965 €, not 60 €; and a date moves by weeks.
 _CLOSE_RATIO, _VERY_CLOSE_RATIO = 2.0, 1.25
 _CLOSE_DAYS = 130
@@ -71,6 +73,30 @@ def supersession_features(ranking: PaperRanking, earlier: Ranked, later: Ranked)
         "later_reranker": later.features["reranker"],
         "terms_in_later": later.features["terms_in_context"],
         "terms_lost": max(0.0, terms_lost),
+        "is_no_quantity": not kinds or kinds[0] in _NO_QUANTITIES,
+        "change_is_expected": revision != "may_amend" and states_a_change(new.snippet.text),
+        **_other_originals(ranking, old, new),
+    }
+
+
+def _other_originals(ranking: PaperRanking, old: Candidate, new: Candidate) -> Features:
+    """Whether a later snippet is more about something else, anywhere in the library."""
+    shelf, originals = ranking.measures.shelf, ranking.originals(new)
+    first_papers = [found[0].document for found in originals if found]
+    others = {passage.document for found in originals for passage in found} - {old.document}
+    named = {*new.paragraph.words, *new.context.words}
+    if shelf.cards[new.document].kind != "minutes":
+        named.update(shelf.cards[new.document].names)
+    own_names = shelf.rare_names(old.document) & named
+    rival_names = max(
+        (len(shelf.rare_names(id) & named - own_names) for id in others),
+        default=0,
+    )
+    return {
+        "is_never_its_original": not any(old.passage in found for found in originals),
+        "is_in_its_original_paper": first_papers.count(old.document) / len(originals),
+        "names_its_parties": min(len(own_names), 2) / 2,
+        "names_other_parties": rival_names > len(own_names),
     }
 
 
@@ -94,6 +120,8 @@ def kinds_at_stake(ranking: PaperRanking, old: Candidate) -> list[ValueKind]:
 
 def value_ratio(old: Candidate, new: Candidate, kinds: list[ValueKind]) -> float:
     """How many times the one value is the other. Two dates within a season count as close."""
+    if kinds and kinds[0] in _NO_QUANTITIES:
+        return math.inf
     if kinds[:1] == ["date"] and old.periods and new.periods:
         gaps = [
             abs(
@@ -108,7 +136,7 @@ def value_ratio(old: Candidate, new: Candidate, kinds: list[ValueKind]) -> float
         return 1 + min((gap for gap in gaps if gap), default=365) / _CLOSE_DAYS
     figures = [_figures(each, kinds[0]) if kinds else [] for each in (old, new)]
     ratios = (max(a, b) / min(a, b) for a in figures[0] for b in figures[1] if a != b)
-    return min(ratios, default=float("inf"))
+    return min(ratios, default=math.inf)
 
 
 def _figures(candidate: Candidate, kind: ValueKind) -> list[float]:
@@ -121,7 +149,7 @@ def _shared_names(ranking: PaperRanking, old: Candidate, new: Candidate) -> int:
     """How many rare names of the earlier paper the later one has: its parties, but for the user."""
     shelf = ranking.measures.shelf
     later = {*shelf.cards[new.document].names, *new.whole.words}
-    return sum(shelf.is_rare(name) for name in shelf.cards[old.document].names if name in later)
+    return len(shelf.rare_names(old.document) & later)
 
 
 def _shared_notions(old: Candidate, new: Candidate) -> int:
