@@ -158,10 +158,10 @@ def test_a_row_of_dots_ties_a_label_to_the_figure_on_its_own_line(leader):
     assert texts("devis.txt", text) == [f"{label} : {value}" for label, value in rows]
 
 
-def test_long_lines_that_end_in_a_column_of_figures_stay_apart():
+def test_a_column_of_prices_is_tied_to_its_labels():
     rows = [("Dépose de l'ancienne baignoire", "180,00 €"), ("Pose du receveur", "420,00 €")]
     text = "\n".join(f"{label:<52}{value}" for label, value in rows)
-    assert texts("devis.txt", text) == [f"{label} {value}" for label, value in rows]
+    assert texts("devis.txt", text) == [f"{label} : {value}" for label, value in rows]
 
 
 @pytest.mark.parametrize(

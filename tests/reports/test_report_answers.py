@@ -269,3 +269,66 @@ def test_a_model_writes_a_summary_but_no_table_and_no_outdated_value(papers, tmp
         assert model.calls == []
         [sentence] = engine.ask("Résume lettre.txt").sentences
         assert (sentence.text, sentence.verdict) == (prose, "supported")
+
+
+LETTER_ON_THE_LEASE = """Gaspard Vauclin
+
+Nantes, le 2 février 2026
+
+Objet : votre bail du 18 août 2024
+
+Chère Madame Maëlle Roy,
+
+{}
+"""
+
+
+def summary_after(engine, folder, *letters):
+    (folder / "bail.md").write_text(LEASE, "utf-8")
+    for number, letter in enumerate(letters):
+        text = LETTER_ON_THE_LEASE.replace("2 février", f"{2 + number} février").format(letter)
+        (folder / f"courrier-{number}.md").write_text(text, "utf-8")
+    engine.add(folder)
+    return engine.ask("Résume le contrat de location").text
+
+
+@pytest.mark.parametrize(
+    "letter",
+    [
+        "Vous me verserez désormais 912 €.",
+        "Depuis ce matin, votre virement doit être de 912 €.",
+        "Avec l'indice, on passe à 912 €.",
+        "Dès le 1er mars 2026, comptez 912 €.",
+        "Ce sera dorénavant 912 €, comme convenu.",
+    ],
+)
+def test_a_close_price_is_replaced_by_a_letter_that_has_none_of_its_words(engine, folder, letter):
+    text = summary_after(engine, folder, letter)
+    assert ("912 €" in text, "890 €" in text, "850 €" in text) == (True, False, True)
+
+
+@pytest.mark.parametrize(
+    "letter",
+    [
+        "Le dépôt de garantie passe à 870 € pour les nouveaux locataires.",
+        "Seuls les nouveaux entrants verseront désormais un dépôt de garantie de 870 €.",
+        "Le dépôt de garantie est porté à 870 €, mais cela ne vous concerne pas.",
+    ],
+)
+def test_a_price_for_newcomers_replaces_nothing(engine, folder, letter):
+    text = summary_after(engine, folder, letter)
+    assert ("850 €" in text, "870 €" in text) == (True, False)
+    assert engine.ask("Quel est le dépôt de garantie ?").text.startswith(
+        "Le dépôt de garantie s'él"
+    )
+
+
+def test_a_change_to_come_does_not_hide_the_value_of_today(engine, folder):
+    text = summary_after(
+        engine,
+        folder,
+        "À compter du 1er mars 2026, le loyer est porté à 912 €.",
+        "Au 1er janvier 2099, le loyer passera à 940 €.",
+    )
+    assert "890" not in text
+    assert text.index("912 €") < text.index("940 €")

@@ -285,3 +285,15 @@ def test_two_ledgers_that_fit_are_not_guessed_between(library):
     assert value_of(outcome_of(engine, "Total des recettes de mars")) == "two_tables"
     named = outcome_of(engine, "Total des recettes de mars dans la trésorerie")
     assert value_of(named) == TAKINGS.where(3).sum()
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Compare the notice terms of the two sales contracts",
+        "What's the difference between our two suppliers' invoices policies?",
+        "Compare les garanties des deux comptes d'assurance",
+    ],
+)
+def test_a_comparison_of_texts_is_not_declined_for_want_of_a_column(library, question):
+    assert outcome_of(library[0], question) is None

@@ -4,6 +4,8 @@ import re
 
 from renvoi._text.spelling import fold
 
+# « À compter de sa notification » starts a delay, and dates no change.
+FROM_NOW_ON = r"a (?:partir|compter) d(?:u|e(?! (?:sa|son|leur|la (?:recep|notifi|signa))))"
 # « le loyer est porté à », "has moved to", « finalement »
 _CHANGE = re.compile(
     r"\b(?:(?:porte|ramene|reduit|releve|abaisse|revalorise)e?s? (?:de [^.]{1,20} )?a"
@@ -15,9 +17,10 @@ _CHANGE = re.compile(
     r"|finalement|contrairement a|au lieu d|maintenant|substitu\w+|reajust\w+|porter|reprend"
     r"|(?:a|ont) change"
     r"|evolue|des le \d\w*|depuis (?:le|ce|hier|\w+di)\b"
-    r"|now|^from (?:\d|next)\w*"
-    r"|a (?:partir|compter) d|et non\b|nouve(?:l|lle|au|aux|lles)"
-    r"|(?:increas|rais|reduc|lower|extend|chang|mov|postpon|reschedul|amend|revis|replac|correct"
+    r"|now|^from (?:\d|next|\w+(?:ary|ber)\b|march|april|may|june|july|august)\w*"
+    rf"|{FROM_NOW_ON}|et non\b|nouve(?:l|lle|au|aux|lles)"
+    r"|rais(?:ed|es)(?! [£$€\d])"
+    r"|(?:increas|reduc|lower|extend|chang|mov|postpon|reschedul|amend|revis|replac|correct"
     r"|cancell?|vari|push|delet)(?:ed|es)|(?:will|to) (?:rise|increase|change|move|fall|go up)"
     r"|rises|goes up|becomes?|(?:comes?|goes|drops?) (?:down )?to|(?:beginning|starting"
     r"|effective) [^.]{3,40}\d"
@@ -32,13 +35,24 @@ _REVISION = re.compile(
     r"|supersedes?|replaces|amendment|addendum|please (?:ignore|disregard)|my mistake"
     r"|(?:rent|price|fee|salary|pay) (?:review|increase|change)|change (?:of|to))"
 )
+_FOR_OTHERS = re.compile(
+    r"\b(?:(?:seule?s les|pour les|aux|que les) nouve(?:aux|lles) (?:adher|arriv|client|contrat"
+    r"|embauch|entrant|inscri|locataire|resident|souscri)|ne vous concerne pas"
+    r"|(?:for|to|only) new (?:customers|families|joiners|members|starters|tenants)"
+    r"|(?:not|n't) (?:affect|apply to) you\b)"
+)
 _NO_CHANGE = re.compile(
     r"\b(?:inchangee?s?|ne (?:change|bouge)\w* pas|(?:n'est|ne sont) pas (?:modifi|revis"
     r"|augment)\w+"
     r"|(?:reste|demeure)(?:nt)? (?:l[ae]s? memes?|identiques?|applicables?|fixee?s?|a \d)"
-    r"|maintenue?s?"
+    r"|maintenue?s?|(?:est|sont) toujours|(?:is|are) still"
     r"|unchanged|(?:stay|remain)s?|no change|not chang\w+|same)\b"
 )
+
+
+def concerns_others(text: str) -> bool:
+    """Whether a sentence gives a value that is only for newcomers, and not for its reader."""
+    return bool(_FOR_OTHERS.search(fold(text)))
 
 
 def states_no_change(text: str) -> bool:

@@ -44,7 +44,7 @@ _EFFECT = re.compile(
     r"\b(?:a compter d[ue]|a partir d[ue]|prend(?:ra)? effet (?:le|au)|avec effet (?:le|au)"
     r"|date d'effet ?:|(?:en vigueur|applicables?) (?:le|au|du|des le)"
     r"|(?:with|in) effect from|takes? effect (?:on|from)|effective(?: from| on| date ?:| ?:)?"
-    r"|from|starting|beginning(?: on| with the)?) $"
+    r"|des le|^au|from|starting|beginning(?: on| with the)?) $"
 )
 _EDITION = re.compile(r"\b(?:edition|version|mise a jour|updated|revised)\b")
 # A contract names many later days, and only its opening says when it applies itself.

@@ -28,6 +28,8 @@ _TYPED_BOX = re.compile(r"\A\s*+(?:[-*] )?\[([ xX])\](?= )")
 _FIELD = re.compile(r"[^\s:][^:]{0,30}: ")
 # « Total TTC ........ 1 788,00 € »
 _LEADER = re.compile(r"(?<=[^\s._…]) ?[._…](?: ?[._…]){3,}+ *+(?=\S)")
+_LEADER_OR_GAP = re.compile(rf"{_LEADER.pattern}|(?<=\S) {{3,}}+")
+_MONEY = re.compile(r"[€$£]|\d[.,]\d\d\b")
 _LAST_COLUMN = re.compile(r"\S {3,}+[-+−(]?[€$£]?\d[\d ,.]*+ ?(?:[€$£%)]|[A-Z]{3})?$")
 _ITEM_NUMBER = re.compile(r"\s*+(\d{1,2})[.)]")
 _BEFORE_A_NUMBER = wordset("à au de du le et article numéro n° page at of on the to and number")
@@ -128,9 +130,10 @@ def ends_a_sentence(line: str, first: str, above: str) -> bool:
 
 
 def _as_field(line: str) -> tuple[str, str] | None:
-    """The label and the value on either side of a row of dots."""
-    label, *values = _LEADER.split(line.strip())
-    if len(values) != 1 or len(line) > MAX_LINE_LENGTH or not re.match(r"\W?\d", values[0]):
+    """The label and the value on either side of a row of dots or, for a price, of spaces."""
+    is_priced = _LAST_COLUMN.search(line) and _MONEY.search(line) and line.count(":") < 2
+    label, *values = (_LEADER_OR_GAP if is_priced else _LEADER).split(line.strip())
+    if len(values) != 1 or len(line) > MAX_LINE_LENGTH or not re.match(r"\W{0,2}\d", values[0]):
         return None
     return label.rstrip(" :"), values[0]
 

@@ -8,7 +8,8 @@ from datetime import date
 from functools import cache
 from typing import NamedTuple
 
-from renvoi._papers.changes import states_a_change, states_no_change
+from renvoi._papers.changes import FROM_NOW_ON, concerns_others, states_a_change, states_no_change
+from renvoi._papers.dating import stated_start
 from renvoi._papers.kinds import PERIODIC
 from renvoi._text.dates import find_dates
 from renvoi._text.spelling import fold, words
@@ -28,7 +29,7 @@ _MAX_DAYS_PAST = 45
 _ARTICLE = re.compile(r"\b(?:article|clause|section|paragraphe?) (\d+)")
 # « à compter du 1er avril » dates a change, and is not its value.
 _FROM_A_DATE = re.compile(
-    r"\b(?:a (?:compter|partir) d|des le|(?:effective|beginning|starting|as of)\b)|^from \w+ \d"
+    rf"\b(?:{FROM_NOW_ON}|des le|(?:effective|beginning|starting|as of)\b)|^from \w+ \d"
 )
 _OTHERWISE = re.compile(
     r"\bne \w+ (?:\w+ ){0,4}que (?:le )?\d|\b(?:report|reajust|port)e(?:nt|r)?\b|\b(?:instead"
@@ -43,7 +44,7 @@ _YEARLY = re.compile(r"chaque annee|(?:each|every) year")
 _PREAMBLE = re.compile(
     r"^(?:entre|between|made on|dated|pour l[ea] \w+ :|l[ea] \w+ :)|convien"
     r"|convenu(?:e?s)? (?:ce|de)"
-    r"|ce qui suit|agree as|it takes effect|in full force"
+    r"|ce qui suit|agree as|it takes effect|in full force|\brecours (?:admin|contentieux|gracieux)"
 )
 _DENIED = re.compile(r"\b(?:refuse|rejete|pas retenu|n'est decide|turned down|rejected|propose)")
 
@@ -56,6 +57,15 @@ class Amendment:
     paper: Paper
     old: Statement | None = None
     figure: Figure | None = None
+
+    def is_to_come(self, today: date) -> bool:
+        """Whether it only applies from a later day."""
+        start = stated_start(self.new.text)
+        return (start.isoformat() if start else self.paper.card.effective or "") > today.isoformat()
+
+
+# A figure of an earlier paper.
+_Place = tuple[Paper, Statement, Figure]
 
 
 class _Match(NamedTuple):
@@ -86,11 +96,15 @@ class Amendments:
             and any(each.figures and _presents_a_change(each) for each in later.statements)
         ]
 
-    def by_statement(self, paper: Paper) -> dict[int, list[Amendment]]:
-        """By the `order` of each statement that was changed, the last change to each figure."""
-        latest = {(each.old.order, each.figure): each for each in self.of(paper) if each.old}
+    def by_statement(self, paper: Paper, today: date) -> dict[int, list[Amendment]]:
+        """By the `order` of each changed statement, each figure's last change, and one to come."""
+        latest = {
+            (each.old.order, each.figure, each.is_to_come(today)): each
+            for each in self.of(paper)
+            if each.old
+        }
         found = defaultdict(list)
-        for (order, _), amendment in latest.items():
+        for (order, _, _), amendment in latest.items():
             found[order].append(amendment)
         return dict(found)
 
@@ -113,47 +127,61 @@ class Amendments:
         is_amendment = later.card.kind == "amendment"
         announced = {each.paragraph for each in later.statements if _presents_a_change(each)}
         news = list(filter(_may_change, later.statements))
-        winners: dict[tuple[Paper, Statement, Figure], tuple[float, Statement]] = {}
-        for new in (each for each in news if each.figures):
-            is_announced = is_amendment or new.paragraph in announced
-            matches = [
-                (match, paper)
-                for paper, is_sure in followed.items()
-                if is_sure or _presents_a_change(new)
-                for match in self._matches(
-                    new, later, paper, is_sure=is_sure, is_announced=is_announced
-                )
-            ]
-            matches.sort(key=lambda entry: -entry[0].margin)
-            # Of two contracts that a paper names, one sentence changes only one.
-            firsts = {paper.card.kind: paper for _, paper in reversed(matches) if followed[paper]}
-            kept = [(match, paper) for match, paper in matches if paper in firsts.values()]
-            for best, _ in matches[:1]:
-                # Bills that repeat one sentence are all changed by what changes it.
-                kept += [
-                    (best._replace(old=old), paper)
-                    for paper in followed
-                    for old in paper.statements[:_MAX_STATEMENTS]
-                    if old.text == best.old.text
-                    and (old is best.old or paper.card.kind in PERIODIC)
-                ]
-            for (margin, old, figure), paper in kept:
-                if margin > winners.get((paper, old, figure), (-1.0, new))[0]:
-                    winners[paper, old, figure] = margin, new
+        winners: dict[_Place, tuple[float, Statement]] = {}
+        # A statement that loses its best match to another one tries again, among those left.
+        trying = [each for each in news if each.figures]
+        for _ in range(2):
+            taken, matched = set(winners), []
+            for new in trying:
+                is_announced = is_amendment or new.paragraph in announced
+                for match, paper in self._best_matches(
+                    new, later, taken, is_announced=is_announced
+                ):
+                    matched.append(new)
+                    place = paper, match.old, match.figure
+                    if match.margin > winners.get(place, (-1.0, new))[0]:
+                        winners[place] = match.margin, new
+            paired = {new for _, new in winners.values()}
+            trying = [new for new in dict.fromkeys(matched) if new not in paired]
         found: defaultdict[Paper, list[Amendment]] = defaultdict(list)
         for (paper, old, figure), (_, new) in winners.items():
             found[paper].append(Amendment(new, later, old, figure))
-        paired = {new for _, new in winners.values()}
         for new in (each for each in news if each not in paired):
             if is_amendment or (states_a_change(new.text) and new.figures):
                 for paper in (each for each in followed if followed[each]):
                     found[paper].append(Amendment(new, later))
         return dict(found)
 
+    def _best_matches(
+        self, new: Statement, later: Paper, taken: set[_Place], *, is_announced: bool
+    ) -> list[tuple[_Match, Paper]]:
+        """What a statement changes, in all the papers that its own follows."""
+        followed = self._followed(later)
+        matches = [
+            (match, paper)
+            for paper, is_sure in followed.items()
+            if is_sure or _presents_a_change(new)
+            for match in self._matches(new, later, paper, taken, is_announced=is_announced)
+        ]
+        matches.sort(key=lambda entry: -entry[0].margin)
+        # Of two contracts that a paper names, one sentence changes only one.
+        firsts = {paper.card.kind: paper for _, paper in reversed(matches) if followed[paper]}
+        kept = [(match, paper) for match, paper in matches if paper in firsts.values()]
+        for best, _ in matches[:1]:
+            # Bills that repeat one sentence are all changed by what changes it.
+            kept += [
+                (best._replace(old=old), paper)
+                for paper in followed
+                for old in paper.statements[:_MAX_STATEMENTS]
+                if old.text == best.old.text and (old is best.old or paper.card.kind in PERIODIC)
+            ]
+        return kept
+
     def _matches(
-        self, new: Statement, later: Paper, paper: Paper, *, is_sure: bool, is_announced: bool
+        self, new: Statement, later: Paper, paper: Paper, taken: set[_Place], *, is_announced: bool
     ) -> list[_Match]:
         """The statement that a later one suits best and, if that has two values, a second."""
+        is_sure = self._followed(later)[paper]
         is_expected = is_sure and is_announced
         matcher = _Matcher(new, self._stem_counts(paper), is_sure=is_expected)
         needed = _MIN_SURE if is_expected else _MIN_POSSIBLE
@@ -165,14 +193,14 @@ class Amendments:
             for old in paper.statements[:_MAX_STATEMENTS]
             if old.figures and not old.is_formality
             for score, before, after in matcher.scores(old)
-            if score >= needed
+            if score >= needed and (paper, old, before) not in taken
         ]
-        matches, taken = list[_Match](), set()
+        matches, used = list[_Match](), set()
         for score, old, before, after in sorted(scored, key=lambda entry: -entry[0]):
-            is_second = is_sure and after not in taken and score >= needed + 0.5
+            is_second = is_sure and after not in used and score >= needed + 0.5
             if not matches or (is_second and after.kind in ("amount", "percent", "monthly")):
                 matches.append(_Match(score - needed, old, before))
-                taken.add(after)
+                used.add(after)
         return matches
 
 
@@ -184,7 +212,11 @@ def _may_change(new: Statement) -> bool:
     is_prose = new.kind in ("text", "item") and new.text.rstrip('»" ').endswith((".", "!", ";"))
     if new.is_formality or not is_prose or _DENIED.search(new.folded):
         return False
-    if _PREAMBLE.search(new.folded) or "preambule" in fold(new.heading):
+    if (
+        _PREAMBLE.search(new.folded)
+        or "preambule" in fold(new.heading)
+        or concerns_others(new.text)
+    ):
         return False
     return not states_no_change(new.text) or bool(states_a_change(new.text) and new.figures)
 
@@ -206,7 +238,8 @@ class _Matcher:
         self._articles = set(_ARTICLE.findall(new.folded))
         self._values = [figure for figure in new.figures if figure.kind != "number"] or new.figures
         is_a_start = _FROM_A_DATE.search(new.folded) or new.figures_of("amount", "percent")
-        if is_a_start or not _presents_a_change(new):
+        self._is_a_change = _presents_a_change(new)
+        if is_a_start or not self._is_a_change:
             self._values = [each for each in self._values if each.kind != "date"]
         # « passe de 287,40 € à 312,60 € » names the old value.
         self._former = new.figures_of("amount")[:1] if _FROM_TO.search(new.folded) else []
@@ -231,7 +264,8 @@ class _Matcher:
                 if pair[0] in self._former
             ]
         shared = self._shared(old) if pairs else 0.0
-        return [(self._score(shared, *pair), *pair) for pair in pairs]
+        is_said = self._is_sure and old.kind in ("text", "item") and self._is_a_change
+        return [(self._score(shared, *pair, is_said_to_change=is_said), *pair) for pair in pairs]
 
     def _may_move(self, old: Statement, before: Figure, after: Figure) -> bool:
         """A yearly date does not move, nor does one long past; and a stay remains a stay."""
@@ -244,7 +278,9 @@ class _Matcher:
             return True
         return (date.fromisoformat(card.date) - days[-1].day).days <= _MAX_DAYS_PAST
 
-    def _score(self, shared: float, before: Figure, after: Figure) -> float:
+    def _score(
+        self, shared: float, before: Figure, after: Figure, *, is_said_to_change: bool
+    ) -> float:
         closeness = _closeness(before, after)
         if before.kind == "number":
             return shared * (0.6 if closeness else 0.4)
@@ -256,6 +292,9 @@ class _Matcher:
             shared *= 0.4 + 0.6 * closeness
         # A paper has many amounts, and few dates or rates.
         is_rare = before.kind in ("date", "monthly", "percent")
+        if is_said_to_change and before.kind in ("amount", "percent"):
+            # A value that is said to change by a few per cent needs no word in common.
+            return shared + 2 * closeness**2 + (1.3 if is_rare else 0.75)
         return shared + closeness / 2 + (2.3 if is_rare else 1.5)
 
     def _shared(self, old: Statement) -> float:

@@ -85,7 +85,7 @@ def write_comparison(
         return False
 
     amendments = Amendments(collection)
-    overriding = [amendments.by_statement(paper) for paper in columns]
+    overriding = [amendments.by_statement(paper, collection.today) for paper in columns]
 
     def entries(column: int, statement: Statement | None) -> list[Entry]:
         if statement is None:

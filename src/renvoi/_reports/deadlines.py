@@ -198,7 +198,8 @@ def _deadlines_of(
         if day >= first
     ]
     is_contract = card.kind in ("contract", "other")
-    overriding = amendments.by_statement(paper) if written or is_contract else {}
+    # A date to come is moved by the last change, even one that does not apply yet.
+    overriding = amendments.by_statement(paper, date.max) if written or is_contract else {}
 
     def changes(statement: Statement, *kinds: str) -> list[Amendment]:
         found = overriding.get(statement.order, [])

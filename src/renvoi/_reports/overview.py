@@ -165,7 +165,7 @@ class Overview:
         for amendment in amendments:
             old = amendment.old
             if old and (old.passage, old.start) == (quoted.passage, quoted.start):
-                changes = self._amendments.by_statement(paper)[old.order]
+                changes = self._amendments.by_statement(paper, self._collection.today)[old.order]
                 return in_force(old, changes, self._page.lang, self._collection.today)
         return [entry]
 

@@ -68,7 +68,7 @@ def key_points(
     A statement that a later paper overrides gives way to that paper's.
     """
     ranked = list(dict.fromkeys(_ranked(paper, with_cells_apart(paper.statements), today)))
-    overriding = amendments.by_statement(paper)
+    overriding = amendments.by_statement(paper, today)
     unpaired = [each for each in amendments.of(paper) if each.old is None]
     # What was changed is worth knowing, and comes just after the usual terms.
     changed = [each for each in paper.statements if each.order in overriding]
@@ -104,7 +104,7 @@ def in_force(
 ) -> list[Entry]:
     """A statement, or else what replaced it. It stays beside changes that are all still to come."""
     entries = list(dict.fromkeys(later_entry(each, lang) for each in changes))
-    if all((each.paper.card.effective or "") > today.isoformat() for each in changes):
+    if all(each.is_to_come(today) for each in changes):
         entries.insert(0, Entry(statement))
     return entries
 

@@ -1,7 +1,9 @@
 """The tables of an owner's documents. They are made from stored passages, and kept in memory."""
 
+import gc
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -58,11 +60,12 @@ class Catalogue:
         memory = self._memory()
         with memory.lock:
             if usual.keys() != memory.versions:
-                contents = {
-                    version: memory.contents.get(version) or self._read(stamp)
-                    for version, stamp in usual.items()
-                }
-                tables = ledgers_of(grid for grids, _ in contents.values() for grid in grids)
+                with _without_collections():
+                    contents = {
+                        version: memory.contents.get(version) or self._read(stamp)
+                        for version, stamp in usual.items()
+                    }
+                    tables = ledgers_of(grid for grids, _ in contents.values() for grid in grids)
                 tables += paper_tables(paper for _, paper in contents.values() if paper)
                 memory.contents, memory.versions, memory.tables = contents, frozenset(usual), tables
             tables = memory.tables
@@ -125,6 +128,18 @@ class Catalogue:
         grids = grids_of(passages, is_sheet=is_sheet) if _may_have_tables(stamp) else []
         is_paper = passages and card and card.kind in PAPER_NOUNS and not is_sheet
         return _Content(grids, paper_of(card, passages) if card and is_paper else None)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Rows hold no cycles, and Python's search for some doubles the time to load a large table."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _version(stamp: Stamp) -> _Version:

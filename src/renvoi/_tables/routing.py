@@ -44,6 +44,10 @@ def is_engaged(candidate: Candidate) -> bool:
         return False
     if not (wording.is_firm or is_past):
         return False
+    # « Compare les conditions des deux devis » sets no rows against others.
+    has_sides = bool(wording.days or match.choices) or wording.mentions(SPENDING)
+    if wording.operation == "difference" and not has_sides:
+        return False
     if table.paper_kind:
         return wording.is_firm and _is_named_in_the_plural(candidate)
     is_a_spending = wording.mentions(SPENDING) or (wording.days and wording.says(cues.FLOWS))

@@ -74,3 +74,18 @@ def test_the_web_that_one_thread_chose_is_not_searched_by_the_next(engine, site,
         expect(page.locator(".home")).to_be_visible()
         expect(ask(page, "Que dit ma biopsie ?")).to_contain_text("aucun document")
         assert site.asked == []
+
+
+def test_a_button_widens_an_abstention_and_another_asks_for_recent_pages(engine, site, visit):
+    engine.add_documents([{"title": "Bail", "url": "", "text": LEASE}])
+    with serving(engine) as url:
+        page = visit(url)
+        first = ask(page, "Combien mesure le phare de Cordouan ?")
+        expect(first).not_to_contain_text("--scope")
+        press(first, "Chercher aussi sur le web")
+        expect(turn(page, 1)).to_contain_text("67 mètres")
+        expect(turn(page, 1)).not_to_contain_text("--recency")
+        site.asked.clear()
+        press(turn(page, 1), "Chercher dans les pages de l’année")
+        turn(page, 2)
+        assert "time_range=year" in str(site.asked)

@@ -4,7 +4,7 @@ import math
 import re
 from datetime import date
 
-from renvoi._papers.changes import states_a_change, states_no_change
+from renvoi._papers.changes import concerns_others, states_a_change, states_no_change
 from renvoi._question.question import parse_question
 from renvoi._question.values import ValueKind
 
@@ -104,7 +104,7 @@ def may_supersede(ranking: PaperRanking, old: Candidate, new: Candidate) -> bool
     """A new rent for one tenant is no news of another's, however alike the two sentences are."""
     measures = ranking.measures
     revision = measures.shelf.revision(old.document, new.document)
-    if revision is None or old.own.words == new.own.words:
+    if revision is None or old.own.words == new.own.words or concerns_others(new.snippet.text):
         return False
     rows = zip(ranking.question.terms, measures.matches(old), measures.matches(new), strict=True)
     loses_a_name = any(
