@@ -1,7 +1,8 @@
 """Fit the weights of `renvoi._check.blend`, and measure them on rows that they were not fitted on.
 
-`prose DATA` fits on the even groups of the public sets. MEMERAG is never read here: its authors ask
-that nothing be trained on it. `papers` fits on the libraries, and leaves each out in turn.
+`prose DATA` fits on the public sets; with `--even`, on their even groups, which leaves the odd ones
+to measure. MEMERAG is never read here: its authors ask that nothing be trained on it.
+`papers` fits on the libraries, and leaves each out in turn.
 """
 
 import argparse
@@ -70,11 +71,14 @@ def labelled(name: str, data: Path) -> Iterator[tuple[Row, list[tuple[str, bool]
         yield row, [(sentence["text"], sentence["expect"] == "supported") for sentence in kept]
 
 
-def prose_examples(data: Path, judge: Judge, scorer: Scorer) -> Iterator[Example]:
-    """The claims of one sentence in the even groups of the public sets."""
+def prose_examples(
+    arguments: argparse.Namespace, judge: Judge, scorer: Scorer
+) -> Iterator[Example]:
+    """The claims of one sentence in the public sets."""
+    data = arguments.data
     for name in SETS:
         for row, sentences in labelled(name, data):
-            if is_odd(row):
+            if arguments.even and is_odd(row):
                 continue
             index = EvidenceIndex(given_sources(sources_of(row, data)), scorer)
             reader = ClaimReader("", row.get("lang", "fr"))
@@ -162,7 +166,9 @@ def fit_papers(arguments: argparse.Namespace, judge: Judge, scorer: Scorer) -> b
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     blends = parser.add_subparsers(dest="blend", required=True)
-    blends.add_parser("prose").add_argument("data", type=Path, help="the folder of .jsonl files")
+    prose = blends.add_parser("prose")
+    prose.add_argument("data", type=Path, help="the folder of .jsonl files")
+    prose.add_argument("--even", action="store_true", help="leave the odd groups out")
     papers = blends.add_parser("papers")
     add_library_arguments(papers)
     papers.add_argument("--ways", nargs="+", choices=WAYS, default=["markdown", "documents"])
@@ -172,7 +178,7 @@ def main() -> None:
     if arguments.blend == "papers":
         print(fit_papers(arguments, judge, scorer))
     else:
-        rows = [row for row in prose_examples(arguments.data, judge, scorer) if not row.in_paper]
+        rows = [row for row in prose_examples(arguments, judge, scorer) if not row.in_paper]
         print(fit(rows, blend.PROSE, PROSE_RIDGE, SETS))
 
 
