@@ -192,3 +192,15 @@ def test_a_span_holds_the_months_between_its_ends(text, holds_june):
 def test_bare_keywords_have_a_language(text, lang):
     for default in "fr", "en":
         assert language_of(text, None, default) == (lang or default)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Appelez le 15 ou le 3949.", 2),
+        ("Il part le 31 août, et rend les clés le 18 septembre.", 0),
+        ("Le loyer est dû le 15 de chaque mois.", 0),
+    ],
+)
+def test_a_day_of_the_month_is_no_short_phone_number(text, count):
+    assert len(values_in(text, "phone")) == count

@@ -214,3 +214,36 @@ def test_removing_a_paper_erases_its_label_and_the_months_that_an_abstention_nam
         for name in PAYSLIPS:
             engine.remove(tmp_path / "files" / name)
         assert "mai 2025" not in str(engine.thread(thread))
+
+
+MINUTES = """# Procès-verbal de l'assemblée générale du 4 juin 2025
+
+Fait à Brest, le 4 juin 2025.
+
+## Résolution n° 3
+
+{proposal}
+
+Pour : 12. Contre : 31. {decision}
+
+## Résolution n° 4
+
+L'assemblée repeint le hall. Adoptée.
+"""
+
+
+@pytest.mark.parametrize(
+    ("proposal", "decision"),
+    [
+        ("Il est proposé d'installer une piscine pour 40 000 €.", "La résolution est rejetée."),
+        ("Mme Le Gall suggère d'installer une piscine pour 40 000 €.", "L'idée est écartée."),
+        ("Le conseil souhaite installer une piscine pour 40 000 €.", "Le point est ajourné."),
+        ("Une piscine à 40 000 € est envisagée.", "Ce projet n'est pas retenu."),
+        ("Le syndic propose une piscine pour 40 000 €.", "La résolution est adoptée."),
+    ],
+)
+def test_a_proposal_is_quoted_with_the_vote_on_it(engine, folder, proposal, decision):
+    (folder / "pv.md").write_text(MINUTES.format(proposal=proposal, decision=decision), "utf-8")
+    engine.add(folder)
+    text = engine.ask("Combien coûte la piscine ?").text
+    assert (proposal in text, decision in text, "hall" in text) == (True, True, False)

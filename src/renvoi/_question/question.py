@@ -46,14 +46,14 @@ _VAGUE_WORDS = wordset("""
     mettre met mets mis prendre prend prends prennent pris venir vient viens viennent venu passer
     passe passent demande demandes demandent demander demandait donner donne donnent laisser laisse
     laissent utiliser servir veut veux voulons savoir trouver trouve arriver arrive reste restera
-    recu recus valait vaut compter compte prevu prevoit propose proposent monsieur madame mme mr
+    recu recus valait vaut compter compte prevu prevoit propose proposent
     deja encore toujours vraiment exactement normalement finalement
     take takes put give gives come comes use set ask asks asking want wants let left say says said
-    went took happened thinking few ago making
-    happen happens know find keep already still even ever out back up down away mrs ms
+    went took happened thinking few ago making different
+    happen happens know find keep already still even ever out back up down away
 """)
 _VAGUE_NOUNS = wordset("""
-    maman papa mamie papi mum mom dad moment
+    maman papa mamie papi mum mom dad monsieur madame mme mr mrs ms moment question
     liste etapes entreprise societe papier papiers probleme problemes dame gens truc
     list steps firm company people problem
 """)

@@ -59,7 +59,8 @@ _GIVEN: dict[ValueKind, re.Pattern[str]] = {
     ),
     "phone": re.compile(
         r"(?<!\d)(?:\+\d\d ?|0)\d(?:[ .-]?\d){7,10}(?!\d)|\(?\d{3}\)?[ -]\d{3}-\d{4}|\b(?:au|le"
-        r"|call) \d{2,4}\b(?![ .-]?\d)"
+        r"|call) (?:1[578]|1\d\d|[13]\d{3}|9\d\d)\b(?![ .-]?\d| (?:janv|fev|mars|avr|mai|juin|juil"
+        r"|aout|sept|oct|nov|dec|d[eu] ))"
     ),
     "email": re.compile(r"[\w.-]+@[\w.-]+"),
     "number": re.compile(rf"{_COUNT}|\b(?:une? seule?|aucune?)\b"),

@@ -1,5 +1,6 @@
 """What tells whether the best candidate answers, or is only the closest thing."""
 
+from renvoi._papers.changes import states_a_change
 from renvoi._question.question import Term
 
 from .features import Features
@@ -34,6 +35,9 @@ _KEPT_FEATURES = (
     "fragment_terms_in_context",
     "fragment_same_label",
     "fragment_was_said",
+    "follow_up_terms_in_context",
+    "follow_up_terms_in_passage",
+    "follow_up_was_said",
     "follow_up_same_paper",
     "follow_up_beside_last",
     "is_the_other",
@@ -54,11 +58,14 @@ def confidence_features(ranking: PaperRanking, best: Ranked) -> Features:
     is_formal = is_plain and not question.speaks_of_oneself
     # Two quotes that both answer leave no doubt that there is an answer.
     rivals_aside = [entry for entry in ranking.best if _is_same_answer(entry, best)]
+    # An amendment is no rival of the clause that it changes.
+    versions = [entry for entry in rivals_aside if _are_versions(entry, best, ranking)]
+    passages = [entry.candidate.passage for entry in (best, *versions)]
     return {name: best.features.get(name, 0.0) for name in _KEPT_FEATURES} | {
         "constant": 1.0,
         "share": sum(map(ranking.share, rivals_aside)),
         "passage_share": sum(
-            ranking.share(e) for e in ranking.best if e.candidate.passage == candidate.passage
+            ranking.share(e) for e in ranking.best if e.candidate.passage in passages
         ),
         "log_odds": best.log_odds / 10,
         "missing_share": 1 - share_found(ranking, best),
@@ -100,7 +107,17 @@ def _holds_in_period(entry: Ranked, ranking: PaperRanking) -> bool:
     )
     if not (card.kind in _LASTING_KINDS and card.since and period.has_year):
         return False
+    if card.revises and states_a_change(entry.candidate.snippet.text):
+        # The value of that time is then found by following the changes.
+        return True
     return card.since <= period.last.isoformat() and not entry.candidate.periods
+
+
+def _are_versions(first: Ranked, second: Ranked, ranking: PaperRanking) -> bool:
+    """Whether the paper of one of two entries surely revises that of the other."""
+    shelf, papers = ranking.measures.shelf, (first.candidate.document, second.candidate.document)
+    revisions = {shelf.revision(*papers), shelf.revision(*reversed(papers))}
+    return papers[0] != papers[1] and not revisions.isdisjoint(("amends", "replaces"))
 
 
 def _is_same_answer(entry: Ranked, best: Ranked) -> bool:

@@ -19,6 +19,7 @@ _MIN_DOUBT = 0.14
 _MIN_FOR_EARLIER = 0.5
 _MAX_REVISERS = 7
 _MAX_LATER_READ = 8
+_MAX_EARLIER_TRIED = 3
 _MAX_REVISIONS = 3
 
 
@@ -94,12 +95,11 @@ def later_candidates(ranking: PaperRanking, earlier: Ranked) -> list[Ranked]:
 
 
 def _predecessor(ranking: PaperRanking, later: Ranked, weights: Weights) -> Ranked | None:
-    """Of the papers that a later one revises, only the best match is tried."""
-    revised = (e for e in ranking.best if may_supersede(ranking, e.candidate, later.candidate))
-    earlier = next(revised, None)
-    chance, _ = _likeliest(ranking, [(earlier, later)] if earlier else [], weights)
+    """What a later snippet changes, among the best matches in the papers that it revises."""
+    revised = [e for e in ranking.best if may_supersede(ranking, e.candidate, later.candidate)]
+    chance, pair = _likeliest(ranking, [(e, later) for e in revised[:_MAX_EARLIER_TRIED]], weights)
     needed = _MIN_PROBABILITY if ranking.question.wants_past else _MIN_FOR_EARLIER
-    return earlier if chance >= needed else None
+    return pair[0] if pair and chance >= needed else None
 
 
 def _likeliest(

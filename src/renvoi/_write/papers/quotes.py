@@ -16,6 +16,15 @@ _QUALIFIES = re.compile(
     r"|au-dela|ce delai|however|but|except|unless|otherwise|beyond|after that)\b"
 )
 _EXCLUDES = re.compile(r"\b(?:pas|non|exclu\w+|interdi\w+|not|prohibited|forbidden)\b")
+_PROPOSAL = re.compile(
+    r"\b(?:propose[esnt]*|suggere|souhaite(?:rait)?|envisagee?"
+    r"|proposed|proposes|suggested|moved that)\b"
+)
+_DECISION = re.compile(
+    r"\b(?:(?:adopt|approuv|rejet|refus|ajourn|ecart)ee?s?|rejette|pas retenue?"
+    r"|carried|approved|rejected|defeated|turned down|deferred)\b"
+)
+_MAX_BEFORE_DECISION = 4
 _SHORT_SENTENCE = 30
 # A neighbour of the best is quoted with it if it has this share of its chance to be the answer.
 _MIN_NEIGHBOUR_SHARE = 0.25
@@ -42,6 +51,7 @@ def snippets_for(entry: Ranked, ranking: PaperRanking) -> list[Snippet]:
     needed += [other for other in candidate.after[:1] if _QUALIFIES.match(fold(other.text))]
     if question.is_yes_or_no and not gives_a_ruling(snippet.text) and not lead_in:
         needed += [other for other in candidate.after if gives_a_ruling(other.text)][:1]
+    needed += _decision_on(candidate)
     beside = [candidate.before, *candidate.after[:1]]
     needed += [
         other.candidate.snippet
@@ -51,6 +61,20 @@ def snippets_for(entry: Ranked, ranking: PaperRanking) -> list[Snippet]:
         and ranking.share(other) >= _MIN_NEIGHBOUR_SHARE * ranking.share(entry)
     ]
     return list(dict.fromkeys(needed))
+
+
+def _decision_on(candidate: Candidate) -> list[Snippet]:
+    """A proposal is not quoted without the vote, just after it, that settled it."""
+    text, neighbours = fold(candidate.snippet.text), candidate.neighbours
+    if not _PROPOSAL.search(text) or _DECISION.search(text):
+        return []
+    start = neighbours.index(candidate.snippet) + 1
+    for other in neighbours[start : start + _MAX_BEFORE_DECISION]:
+        if other.kind == "heading" or _PROPOSAL.search(fold(other.text)):
+            break
+        if _DECISION.search(fold(other.text)):
+            return [other]
+    return []
 
 
 def _list_around(item: Candidate) -> list[Snippet]:
