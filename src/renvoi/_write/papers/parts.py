@@ -98,7 +98,9 @@ def _answer_sides(
     question, parts = asked.question, []
     for names in sides:
         own = without_terms(question, set.union(*sides) - names)
-        own = replace(own, text=as_single_question(own.text))
+        single = parse_question(as_single_question(own.text), own.lang, today)
+        inherited = (term for term in own.terms if term.inherited)
+        own = replace(own, text=single.text, terms=(*single.terms, *inherited))
         name = " ".join(word for word in WORD.findall(question.text) if fold(word) in names)
         parts.append(Part(name, choose(replace(asked, question=own), tools, today)))
     choices = [part.choice for part in parts if part.choice]
