@@ -152,3 +152,9 @@ def test_a_bill_is_of_the_month_that_its_top_names_and_not_of_its_issue(top):
 )
 def test_a_kind_is_named_by_its_whole_phrase(title, kind):
     assert card_of(f"# {title}\n\nDate : 03/11/2026\n\nTotal : 120,00 €\n").kind == kind
+
+
+@pytest.mark.parametrize("other", ["Bon de livraison", "Bon de commande", "Devis", "Contrat"])
+def test_an_invoice_is_not_the_paper_whose_number_it_recalls(other):
+    fields = ["Facture n° : 26-1493", "Date : 20/10/2026", f"{other} : BL 8139", "Total : 78,00 €"]
+    assert card_of("\n\n".join(["# Scierie du Lac", *fields])).kind == "invoice"

@@ -172,6 +172,9 @@ def _possible_names(own_title: str, opening: list[Line]) -> list[str]:
         text for text in (own_title, *headings) if not re.match(r"(?i)art\w*\.? \d|\d+\.", text)
     ]
     for position, line in enumerate(opening):
+        # Under « Facture n° », « Bon de livraison » gives the number of another paper.
+        if line.kind == "field" and _kind_numbered(opening[:position]):
+            continue
         start = re.split(r"[,.;] | for | pour ", line.text)[0]
         is_short = len(line.text) <= _MAX_NAME_CHARS // 2 and not line.text.endswith(".")
         if (
@@ -199,11 +202,16 @@ def _is_name(text: str) -> bool:
 
 def _kind_by_fields(top: list[Line]) -> DocumentKind:
     """The kind of a paper that has no title, by a label such as « Facture n° »."""
-    for label, value in (field for line in top[: 2 * _NAME_LINES] for field in line.fields):
+    has_amount_due = any(_AMOUNT_DUE.search(fold(line.text)) for line in top)
+    return _kind_numbered(top[: 2 * _NAME_LINES]) or ("invoice" if has_amount_due else "")
+
+
+def _kind_numbered(lines: list[Line]) -> DocumentKind:
+    """The kind of the first paper whose number these lines give."""
+    for label, value in (field for line in lines for field in line.fields):
         if (kind := kind_named(label)[0]) and find_identifiers(value):
             return kind
-    has_amount_due = any(_AMOUNT_DUE.search(fold(line.text)) for line in top)
-    return "invoice" if has_amount_due else ""
+    return ""
 
 
 def _letterhead(opening: list[Line]) -> str:
