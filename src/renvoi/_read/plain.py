@@ -30,7 +30,7 @@ _FIELD = re.compile(r"[^\s:][^:]{0,30}: ")
 _LEADER = re.compile(r"(?<=[^\s._…]) ?[._…](?: ?[._…]){3,}+ *+(?=\S)")
 _LEADER_OR_GAP = re.compile(rf"{_LEADER.pattern}|(?<=\S) {{3,}}+")
 _MONEY = re.compile(r"[€$£]|\d[.,]\d\d\b")
-_LAST_COLUMN = re.compile(r"\S {3,}+[-+−(]?[€$£]?\d[\d ,.]*+ ?(?:[€$£%)]|[A-Z]{3})?$")
+_LAST_COLUMN = re.compile(r"\S {3,}+[-+−(]?[€$£]?\d[\d ,.]{0,20}+ ?(?:[€$£%)]|[A-Z]{3})?$")
 _ITEM_NUMBER = re.compile(r"\s*+(\d{1,2})[.)]")
 _BEFORE_A_NUMBER = wordset("à au de du le et article numéro n° page at of on the to and number")
 # Lines of these lengths were most likely ended by an editor's margin, not by their author.

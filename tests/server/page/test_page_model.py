@@ -121,7 +121,8 @@ def test_html_and_script_links_stay_text(visit, url, model):
     stays_text(".uploads", TAG)
     with page.expect_popup() as opened:
         page.locator(".documents li", has_text=TAG).get_by_role("link").click()
-    expect(opened.value.locator("p")).to_have_text(said)
+    # The tab first shows the screen that asks for the file's pass.
+    expect(opened.value.locator("p", has_text="Valmy")).to_have_text(said)
     opened.value.wait_for_load_state()
     assert opened.value.evaluate("[origin, document.title]") == ["null", ""]
 
