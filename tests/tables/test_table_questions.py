@@ -297,3 +297,10 @@ def test_two_ledgers_that_fit_are_not_guessed_between(library):
 )
 def test_a_comparison_of_texts_is_not_declined_for_want_of_a_column(library, question):
     assert outcome_of(library[0], question) is None
+
+
+def test_a_plural_that_names_a_table_does_not_make_a_comparison_its_own(engine, folder):
+    rows = "".join(f"2025-0{month}-05,474.33\n" for month in range(1, 7))
+    (folder / "loan terms.csv").write_text(f"Date,Payment\n{rows}", "utf-8")
+    engine.add(folder)
+    assert outcome_of(engine, "Compare the cancellation terms of the two movers") is None
