@@ -202,8 +202,10 @@ def _is_name(text: str) -> bool:
 
 def _kind_by_fields(top: list[Line]) -> DocumentKind:
     """The kind of a paper that has no title, by a label such as « Facture n° »."""
+    if kind := _kind_numbered(top[: 2 * _NAME_LINES]):
+        return kind
     has_amount_due = any(_AMOUNT_DUE.search(fold(line.text)) for line in top)
-    return _kind_numbered(top[: 2 * _NAME_LINES]) or ("invoice" if has_amount_due else "")
+    return "invoice" if has_amount_due else ""
 
 
 def _kind_numbered(lines: list[Line]) -> DocumentKind:

@@ -76,7 +76,7 @@ _PERSON = re.compile(
     r"|(?<=[\w,:] )[A-Z][a-z][\w-]+(?: [A-Z][\w-]+)?|^[A-Z][a-z]+ [A-Z][\w-]+"
 )
 
-# Amounts that are not to be taken for one another: an excess is no ceiling.
+# A question with one of these wants an amount, which a paper may give as a share of another.
 NAMED_AMOUNTS = wordset("""
     acompte caution cotisation franchise franchises honoraires loyer mensualite plafond plafonds
     prime provision redevance salaire

@@ -84,12 +84,9 @@ class PaperSearch:
     def echoes(self, text: str, lang: Lang, vector: bytes | None) -> list[list[Passage]]:
         """The passages that are closest to a paper's sentence, by words and then by meaning."""
         phrases: list[Phrase] = [(word,) for word in keywords(text, lang)[:_MAX_ECHO_WORDS]]
-        store, owner = self.library.store, self.library.owner
         found = [self._by_words(phrases, self.within, _ECHOES)]
         if vector:
-            found.append(
-                store.vectors.nearest(owner, vector, phrases, within=self.within, limit=_ECHOES)
-            )
+            found.append(self._by_meaning(vector, phrases, self.within, _ECHOES))
         return list(map(self._on_shelf, found))
 
     def adjacent(self, passage: Passage, step: int) -> Passage | None:
@@ -141,7 +138,9 @@ class PaperSearch:
             text = respell(question.text, texts, question.lang, self.embedder.commonness)
             question = replace(question, text=text)
             [vector] = self.embedder.embed([text])
-            found += self._by_meaning(vector, question, papers, _BY_MEANING)
+            found += self._by_meaning(
+                vector, _phrases(question) + _synonyms(question), papers, _BY_MEANING
+            )
         if misspelt := other_spellings(question, (passage.headed for passage in found)):
             found += self._by_words([(word,) for word in misspelt], papers, _IN_LONG_PAPER)
         labels = list(islice((card.label for card in self.shelf.cards.values()), _MAX_LOADED))
@@ -164,7 +163,7 @@ class PaperSearch:
             phrases = _phrases(question) + _synonyms(question)
             found += self._by_words(phrases, [document], _IN_LONG_PAPER)
             if vector:
-                found += self._by_meaning(vector, question, [document], _IN_LONG_PAPER)
+                found += self._by_meaning(vector, phrases, [document], _IN_LONG_PAPER)
         return list(dict.fromkeys(found))
 
     def _by_words(self, phrases: list[Phrase], documents: Within, limit: int) -> list[Passage]:
@@ -172,9 +171,9 @@ class PaperSearch:
         return library.store.passages.search(library.owner, phrases, within=documents, limit=limit)
 
     def _by_meaning(
-        self, vector: bytes, question: Question, documents: Within, limit: int
+        self, vector: bytes, phrases: list[Phrase], documents: Within, limit: int
     ) -> list[Passage]:
-        library, phrases = self.library, _phrases(question) + _synonyms(question)
+        library = self.library
         return library.store.vectors.nearest(
             library.owner, vector, phrases, within=documents, limit=limit
         )

@@ -1,9 +1,9 @@
 """The papers in scope, known by their cards."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
 from renvoi._core.card import Card, DocumentKind
 from renvoi._papers.kinds import PERIODIC
@@ -48,7 +48,6 @@ class Shelf:
         self._languages = languages
         self._declared = declared
         self._top_names = {name for card in cards.values() for name in card.names[:_TOP_NAMES]}
-        self._name_counts = _name_counts(cards)
         self._fits: dict[Question, dict[str, float]] = {}
         self.wording = cache(self._wording)
         self.revisers = cache(self._revisers)
@@ -78,13 +77,19 @@ class Shelf:
         """The words of a question that name the issuer or the party of some papers."""
         return {term.word for term in _possible_names(question) if term.word in self._top_names}
 
-    def is_rare(self, name: str) -> bool:
-        """Whether few cards have a name, unlike the user's own."""
-        return self._name_counts[name] <= max(3, len(self.cards) // 6)
-
     def rare_names(self, document: str) -> set[str]:
         """The names on a paper's card that few others have: its parties, but for the user."""
-        return set(filter(self.is_rare, self.cards[document].names))
+        most = max(3, len(self.cards) // 6)
+        return {name for name in self.cards[document].names if self._name_counts[name] <= most}
+
+    @cached_property
+    def _name_counts(self) -> Counter[str]:
+        """How many papers have each name. A series, such as one firm's invoices, counts once."""
+        by_series: defaultdict[object, set[str]] = defaultdict(set)
+        for id, card in self.cards.items():
+            series = (card.kind, card.issuer) if card.kind in PERIODIC else id
+            by_series[series].update(card.names)
+        return Counter(name for names in by_series.values() for name in names)
 
     def has_identifier(self, document: str, code: str) -> bool:
         """Whether a code is among those at the top of a paper."""
@@ -169,18 +174,6 @@ class Shelf:
     def _revisers(self, document: str) -> dict[str, Revision]:
         found = {other: self.revision(document, other) for other in self.cards if other != document}
         return {other: revision for other, revision in found.items() if revision}
-
-
-def _name_counts(cards: dict[str, Card]) -> Counter[str]:
-    """How many papers have each name. A series, such as one firm's invoices, counts once."""
-    return Counter(
-        name
-        for name, _ in {
-            (name, (card.kind, card.issuer) if card.kind in PERIODIC else id)
-            for id, card in cards.items()
-            for name in card.names
-        }
-    )
 
 
 def _possible_names(question: Question) -> list[Term]:

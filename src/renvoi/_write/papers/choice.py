@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
-from .confidence import MIN_CONFIDENCE, confidence_features
+from .confidence import MIN_CONFIDENCE, confidence_features, is_of_period
 from .in_force import Succession, value_in_force
 from .ranking import PaperRanking, PaperTools, Ranked
 from .thread import Asked
@@ -50,7 +50,7 @@ def choose(asked: Asked, tools: PaperTools, today: date) -> Choice | None:
 def _best_of(ranking: PaperRanking) -> Ranked:
     """The first candidate or, if it breaks a constraint, one that says as much and does not."""
     first = ranking.best[0]
-    if ranking.question.periods and not (_is_of_period(first) or breaks_a_constraint(first)):
+    if ranking.question.periods and not (is_of_period(first) or breaks_a_constraint(first)):
         # Rather than a quote's total for « net à payer en juillet », say which payslips there are.
         for entry in ranking.best:
             says_more = entry.features["terms_as_typed"] > first.features["terms_as_typed"]
@@ -65,10 +65,6 @@ def _best_of(ranking: PaperRanking) -> Ranked:
             if is_close and says_as_much and not breaks_a_constraint(entry):
                 return entry
     return first
-
-
-def _is_of_period(entry: Ranked) -> bool:
-    return bool(entry.features["names_period"] or entry.features["card_has_period"])
 
 
 def breaks_a_constraint(entry: Ranked) -> bool:

@@ -97,14 +97,17 @@ def confidence_features(ranking: PaperRanking, best: Ranked) -> Features:
     }
 
 
+def is_of_period(entry: Ranked) -> bool:
+    """Whether an entry names the period that is asked for, or its paper is of that period."""
+    return bool(entry.features["names_period"] or entry.features["card_has_period"])
+
+
 def _holds_in_period(entry: Ranked, ranking: PaperRanking) -> bool:
     """Whether it is of the period asked for, or a term of a contract that had begun by then."""
-    if entry.features["names_period"] or entry.features["card_has_period"]:
+    if is_of_period(entry):
         return True
-    card, period = (
-        ranking.measures.shelf.cards[entry.candidate.document],
-        ranking.question.periods[-1],
-    )
+    card = ranking.measures.shelf.cards[entry.candidate.document]
+    period = ranking.question.periods[-1]
     if not (card.kind in _LASTING_KINDS and card.since and period.has_year):
         return False
     if card.revises and states_a_change(entry.candidate.snippet.text):

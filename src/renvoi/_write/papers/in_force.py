@@ -1,6 +1,7 @@
 """Which of several values is in force: an amendment, a later edition or a correction overrides."""
 
 from datetime import date
+from itertools import islice
 from typing import NamedTuple
 
 from renvoi._papers.changes import states_a_change
@@ -96,8 +97,9 @@ def later_candidates(ranking: PaperRanking, earlier: Ranked) -> list[Ranked]:
 
 def _predecessor(ranking: PaperRanking, later: Ranked, weights: Weights) -> Ranked | None:
     """What a later snippet changes, among the best matches in the papers that it revises."""
-    revised = [e for e in ranking.best if may_supersede(ranking, e.candidate, later.candidate)]
-    chance, pair = _likeliest(ranking, [(e, later) for e in revised[:_MAX_EARLIER_TRIED]], weights)
+    revised = (e for e in ranking.best if may_supersede(ranking, e.candidate, later.candidate))
+    pairs = [(earlier, later) for earlier in islice(revised, _MAX_EARLIER_TRIED)]
+    chance, pair = _likeliest(ranking, pairs, weights)
     needed = _MIN_PROBABILITY if ranking.question.wants_past else _MIN_FOR_EARLIER
     return pair[0] if pair and chance >= needed else None
 
